@@ -1,0 +1,78 @@
+"""WordNet 3.0's common nouns. A synset is its name, such as `actor.n.01`."""
+
+from functools import cache, lru_cache
+
+from kgbuild.lexicon import lookup
+
+PERSON = "person.n.01"
+_NOUN_ENDINGS = (
+    ("ies", "y"), ("s", ""), ("ses", "s"), ("xes", "x"), ("zes", "z"), ("ches", "ch"),
+    ("shes", "sh"), ("men", "man"), ("people", "person"),
+)  # fmt: skip
+_VERB_ENDINGS = (
+    ("", ""), ("ies", "y"), ("ied", "y"), ("s", ""), ("es", ""), ("ed", "e"), ("ed", ""),
+    ("ing", "e"), ("ing", ""),
+)  # fmt: skip
+
+
+def exists(synset: str) -> bool:
+    return synset in lookup("synsets")
+
+
+def senses(lemma: str) -> list[str]:
+    """The synsets of a lower-case noun, the most frequent first."""
+    return lookup("senses").get(lemma.replace(" ", "_"), "").split()
+
+
+@cache
+def _entry(synset: str) -> list[str]:
+    return lookup("synsets")[synset].split("|")
+
+
+def lexicographer_file(synset: str) -> int:
+    return int(_entry(synset)[0])
+
+
+def lemmas(synset: str) -> list[str]:
+    return [lemma.replace("_", " ") for lemma in _entry(synset)[1].split()]
+
+
+def hypernyms(synset: str) -> list[str]:
+    return _entry(synset)[2].split()
+
+
+@cache
+def lineage(synset: str) -> frozenset[str]:
+    """The synset and all that subsume it."""
+    return frozenset({synset}.union(*map(lineage, hypernyms(synset))))
+
+
+@lru_cache(maxsize=1 << 16)
+def singular(noun: str) -> str:
+    """The singular of a plural noun or noun phrase; anything else as it is."""
+    head, _, last = noun.rpartition(" ")
+    forms = [last.removesuffix(a) + b for a, b in _NOUN_ENDINGS if last.endswith(a)]
+    if last.endswith("ss") or last in ("species", "series", "news"):
+        return noun
+    if last in lookup("plurals"):
+        forms.insert(0, lookup("plurals")[last])
+    known = [form for form in forms if form in lookup("senses")]
+    # "movies" could be "movy" or "movie"; "ashes", "ashe" or "ash".
+    best = max(known, key=lambda form: int(lookup("word_counts").get(form, 0)), default=last)
+    return f"{head} {best}".lstrip()
+
+
+def longest_head(words: list[str]) -> str | None:
+    """The longest ending of a singular noun phrase that is a noun in WordNet."""
+    for start in range(max(0, len(words) - 4), len(words)):
+        if senses(phrase := " ".join(words[start:])):
+            return phrase
+    return None
+
+
+@lru_cache(maxsize=1 << 14)
+def derived_nouns(verb_form: str) -> frozenset[str]:
+    """The nouns derived from any form of a verb: `directed` gives director and direction."""
+    verbs = {verb_form.removesuffix(a) + b for a, b in _VERB_ENDINGS if verb_form.endswith(a)}
+    verbs.add(lookup("verb_forms").get(verb_form, verb_form))
+    return frozenset(noun for verb in verbs for noun in lookup("derived").get(verb, "").split())

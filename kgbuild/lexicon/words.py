@@ -1,0 +1,47 @@
+"""Names split into words, including those that were written without spaces."""
+
+import math
+import re
+from functools import lru_cache
+
+from kgbuild.lexicon import lookup
+
+_CASE_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_TOKEN = re.compile(r"\d+|[^\s\d!-/:-@\[-`{-~°–—]+")
+_TWO_LETTER_WORDS = frozenset("of in to by at on as no id up tv".split())
+_LONGEST_WORD = 18
+_LONGEST_RUN = 40
+_WORD_COST = 12.0  # above the log count of any word, so that fewer words are better
+
+
+def split_words(name: str, english: bool = True) -> list[str]:
+    """`dateOfBirth2` and `dateofbirth_2` both give date, of, birth, 2."""
+    tokens = _TOKEN.findall(_CASE_BOUNDARY.sub(" ", name).lower())
+    return [word for token in tokens for word in segment(token)] if english else tokens
+
+
+def is_common(word: str) -> bool:
+    return word in lookup("word_counts")
+
+
+@lru_cache(maxsize=1 << 16)
+def segment(token: str) -> tuple[str, ...]:
+    """The likeliest words that make up `token`; itself if it is a word or will not split."""
+    counts = lookup("word_counts")
+    if token in counts or not 5 <= len(token) <= _LONGEST_RUN:
+        return (token,)
+    best: dict[int, tuple[float, tuple[str, ...]]] = {0: (0.0, ())}
+    for start in range(len(token)):
+        if start not in best:
+            continue
+        cost, words = best[start]
+        for end in range(start + 2, min(len(token), start + _LONGEST_WORD) + 1):
+            word = token[start:end]
+            count = int(counts.get(word, 0))
+            # Rare short strings are mostly abbreviations, which would split anything.
+            if count >= (1 if len(word) > 4 else 100) and (
+                len(word) > 2 or word in _TWO_LETTER_WORDS
+            ):
+                candidate = (cost + _WORD_COST - math.log(count), (*words, word))
+                best[end] = min(best.get(end, candidate), candidate)
+    return best[len(token)][1] if len(token) in best else (token,)

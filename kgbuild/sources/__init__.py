@@ -1,0 +1,1 @@
+"""Dumps, as a stream of pages."""

@@ -1,0 +1,94 @@
+"""Where the dates, amounts and coordinates are in a line."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kgbuild.values.amounts import AmountReader, currency_names
+from kgbuild.values.coordinates import read_coordinate
+from kgbuild.values.dates import DateReader
+from kgbuild.values.language import Language, any_of
+from kgbuild.values.model import LINK_PATTERN, Hint, Link, LinkedText, Value
+
+# A figure that runs on into these is part of a code, such as 7B/K22-9.
+_RUNS_ON = re.compile(r"[^\W\u3000-\ud7ff]|[-/:.,]\d|-[A-Za-z]|'s")
+_ABOUT_A_YEAR = re.compile(r"(?i:\d{3,4}(?:[-–]\d\d)? (?:in |.*(?:season|draft)$))")
+_YEARS = re.compile(r"\d{3,4}(?:[-–/]\d{2,4})?")
+
+
+class Figure(NamedTuple):
+    start: int
+    end: int
+    values: list[Value]
+
+
+class FigureReader:
+    def __init__(self, language: Language, more_units: dict[str, str]) -> None:
+        self.dates = DateReader(language)
+        self.amounts = AmountReader(language, more_units)
+        month, era = self.dates.month_pattern, self.dates.era_pattern
+        circa = any_of(language.words("circa"))
+        self._start = re.compile(
+            rf"(?<![^\W\u3000-\ud7ff])(?<![\w][-/:.'])(?:(?:(?i:{circa}) ?)?(?:[-+−–] ?)?"
+            rf"(?:(?:{any_of(self.amounts.currencies)}|{era}) ?[-−$]? ?)?\.?\d"
+            rf"|(?:(?i:{circa}) )?{month}\b)"
+        )
+        self._date_label = re.compile(
+            rf"(?:\d{{1,4}}(?:st|nd|rd|th|er|[.º°年月日])?|{month}|{era}|{circa}|de|[ ,]){{1,12}}+"
+        )
+
+    def find(self, line: str, hint: Hint) -> Iterator[Figure]:
+        position = 0
+        while candidate := self._start.search(line, position):
+            start = candidate.start()
+            found = self.read(line, start, hint)
+            if found:
+                yield Figure(start, found[1], found[0])
+            position = found[1] if found else candidate.end()
+
+    def read(self, line: str, start: int, hint: Hint) -> tuple[list[Value], int] | None:
+        """The longest figure at `start`, and its end."""
+        if "°" in line and (point := read_coordinate(line, start)):
+            return point
+        date = self.dates.read(line, start, hint.expect in ("date", "event"))
+        if date and date[1] == len(line):
+            return date
+        amount = self.amounts.read(line, start, hint)
+        found = date if date and (not amount or date[1] >= amount[1]) else amount
+        if not found or (found[0][0].kind != "quantity" and _RUNS_ON.match(line, found[1])):
+            return None
+        zero_padded = line.startswith("0", start) and line[start + 1 : start + 2].isdigit()
+        if zero_padded and found[0][0].kind == "number" and hint.expect != "number":
+            return None
+        return found
+
+    def unlink(self, line: str, source: LinkedText, hint: Hint) -> str:
+        """The line with the links that are only parts of a figure turned back into text."""
+
+        def replace(match: re.Match[str]) -> str:
+            link = source.link(match[0])
+            if self._is_date(link, hint):
+                return link.label
+            follows = line[max(0, match.start() - 3) : match.start()].rstrip()[-1:]
+            follows_figure = follows.isdigit() or follows.islower() or follows > "\uffff"
+            if link.label in self.amounts.currencies or link.target.lower() in currency_names():
+                if follows_figure or re.match(r" ?[-−$]?\d", line[match.end() : match.end() + 3]):
+                    return currency_names().get(link.target.lower(), link.label)
+            elif follows_figure and (
+                link.label in self.amounts.units or link.label.lower() in self.amounts.scales
+            ):
+                return link.label
+            elif link.target.startswith("1 E"):  # links to orders of magnitude
+                return link.label
+            return match[0]
+
+        return LINK_PATTERN.sub(replace, line)
+
+    def _is_date(self, link: Link, hint: Hint) -> bool:
+        if _YEARS.fullmatch(link.label) and (hint.expect == "date" or _ABOUT_A_YEAR.match(link.target)):
+            return True
+        return bool(self._date_label.fullmatch(link.label)) and (
+            hint.expect == "date"
+            or bool(self._date_label.fullmatch(link.target) or _ABOUT_A_YEAR.match(link.target))
+            or link.target in ("Common Era", "Anno Domini", "Before Christ", "Circa")
+        )

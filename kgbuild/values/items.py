@@ -1,0 +1,127 @@
+"""The lines of a field that hold names rather than figures: entities, texts, lists and places."""
+
+import re
+
+from kgbuild.values.model import LINK, LINK_PATTERN, Value
+from kgbuild.values.notes import NOTE, Field
+from kgbuild.values.regions import are_peers, regions
+
+_EDGE = " ,;:-–—•·*†/&"
+_MAX_WORDS_IN_ITEM = 5
+_QUOTES = re.compile(r'["“«„]([^"“”«»„]+)["”»“]')
+_NEAR_LINK = rf"(?:(?<={LINK})|(?<={NOTE}))(?P<joint> and | or | ?[/&+] ?| [-–—] (?={LINK}))|(?: and | & | ?/ ?)(?={LINK})"
+_SEPARATOR = re.compile(rf"(?:,(?!\d{{3}})|[;•·、]) ?(?:and |& )?|{_NEAR_LINK}| / ")
+_NAME_SUFFIX = re.compile(
+    r"(?:[JS]r|Inc|Ltd|LLC|L\.?P|plc|Co|Corp|S\.A|N\.A|Esq|Ph\.?D|I{2,3}|IV|\d+(?:st|nd|rd|th) [A-Z].*)"
+    rf"\.?{NOTE}*"
+)
+_PREPOSITION = re.compile(r" (?:as|of|in|for|from|with|by|at|on|to|under|since|de|von|[-–—]) ")
+_CAPITALISED = re.compile(r"(?:^| )[A-ZÀ-Þ]")
+_ADDRESS_BREAK = re.compile(r" ?, ?| in (?:the )?")
+_NEAR = re.compile(
+    r"(?i:(?:located )?(?:near|outside|off|probably|possibly|in|at)) (?:the )?"
+    rf"|(?i:(?:north|south|east|west|central|ern|-)++) (?={LINK})"
+)
+
+
+def split_items(line: str, whole: bool) -> list[str]:
+    """The items of a list on one line. A sentence, or a name with commas, is one item."""
+    has_links = bool(LINK_PATTERN.search(line))
+    if whole and not has_links:
+        return [line]
+    items: list[str] = []
+    start = 0
+    for separator in _SEPARATOR.finditer(line):
+        following = _SEPARATOR.search(line, separator.end())
+        if not _NAME_SUFFIX.fullmatch(line, separator.end(), following.start() if following else len(line)):
+            items.append(line[start : separator.start()])
+            start = separator.end()
+    items.append(line[start:])
+    if not has_links and any(item.count(" ") >= _MAX_WORDS_IN_ITEM for item in items):
+        return line.split(";")
+    return items
+
+
+def read_item(item: str, field: Field) -> tuple[Value, list[str]] | None:
+    """An entity or a text, and the words around it that are notes on it."""
+    notes = field.notes_in(item)
+    core = field.without_notes(item).strip(_EDGE)
+    if len(core) == 1 and LINK_PATTERN.match(core):
+        return Value("entity", field.source.link(core).target), notes
+    label, colon, rest = core.partition(": ")
+    if colon and LINK_PATTERN.search(rest) and label.count(" ") < _MAX_WORDS_IN_ITEM:
+        core, notes = rest, [label, *notes]
+    if link := _main_link(core):
+        around = (core[: link.start()], core[link.end() :])
+        notes += [words for part in around if len(words := part.strip(_EDGE + '"“”.?')) > 1]
+        return Value("entity", field.source.link(link[0]).target), notes
+    inner = re.sub(rf"(?:{NOTE}|[{re.escape(_EDGE)}])+$", "", item[-200:])
+    inner = item[:-200] + inner
+    if core and field.notes_in(inner):  # brackets in the middle belong to the text
+        return text_value(field.spell(inner)), field.notes_in(item[len(inner) :])
+    text = field.spell(core)
+    if not core and notes:
+        text, notes = field.spell(notes[0]), notes[1:]
+    return (text_value(text), notes) if any(map(str.isalnum, text)) else None
+
+
+def text_value(text: str) -> Value:
+    text = text.strip()
+    quoted = _QUOTES.fullmatch(text)
+    return Value("text", quoted[1].strip() if quoted else text)
+
+
+def _main_link(core: str) -> re.Match[str] | None:
+    """The link that the item is about: not one inside a name, nor one in its description."""
+    preposition = _PREPOSITION.search(core)
+    head = core[: preposition.start()] if preposition else core
+    links = list(LINK_PATTERN.finditer(head))
+    if not links:
+        return None
+    link = links[-1]
+    before, after = head[: link.start()], head[link.end() :]
+    if _CAPITALISED.search(after) or before.count(" ") + after.count(" ") > _MAX_WORDS_IN_ITEM:
+        return None
+    return link
+
+
+def read_place(line: str, field: Field) -> tuple[Value, list[str]] | None:
+    """A place with the larger places after it; None if the line is rather a list or a sentence."""
+    notes = field.notes_in(line)
+    core = field.without_notes(line).strip(_EDGE)
+    if near := _NEAR.match(core):
+        core, notes = core[near.end() :], [near[0].strip(), *notes]
+    parts = [part for cut in _ADDRESS_BREAK.split(core) if (part := cut.strip(_EDGE))]
+    if not parts or any(_is_no_name(part) for part in parts):
+        return None
+    names = [_place_name(part, field) for part in parts]
+    if any(are_peers(a, b) for a, b in zip(names[:1], names[1:], strict=False)):
+        return None
+    if len(names) > 2 and sum("," in name for name in names) == len(names):
+        return None  # [[A, Ohio]], [[B, Ohio]], [[C, Utah]]
+    within = tuple(names[1:])
+    if LINK_PATTERN.fullmatch(parts[0].rstrip(".")):
+        _, *labelled = field.source.link(parts[0][0]).label.split(", ")  # [[Chicago|Chicago, IL]]
+        value = Value("entity", names[0], within=(*labelled, *within))
+        if within:
+            value.qualifiers["in"] = field.spell(", ".join(parts[1:]))
+        return value, notes
+    return Value("text", field.spell(", ".join(parts)), within=within), notes
+
+
+def _is_no_name(part: str) -> bool:
+    if len(part) > 1 and (link := LINK_PATTERN.search(part)):
+        return bool(_SEPARATOR.search(part) or LINK_PATTERN.search(part, link.end()))
+    return part.count(" ") > _MAX_WORDS_IN_ITEM or ":" in part
+
+
+def _place_name(part: str, field: Field) -> str:
+    link = LINK_PATTERN.search(part)
+    if link and not any(map(str.isalpha, part)):
+        return field.source.link(link[0]).target
+    return field.spell(part)
+
+
+def ends_in_region(place: Value) -> bool:
+    """Whether this is surely an address, as "Chicago, IL" is, whatever its key."""
+    return bool(place.within) and place.within[-1] in regions() and place.value not in regions()

@@ -1,0 +1,118 @@
+"""How a wiki's language writes numbers, months and units."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import groupby
+from typing import Any
+
+from babel import Locale, UnknownLocaleError
+from babel.numbers import format_compact_decimal, get_decimal_symbol, get_group_symbol
+
+from kgbuild.resources import table
+
+MAX_DIGITS = 21
+
+
+def any_of(words: Iterable[str]) -> str:
+    """A pattern for the longest of `words`, shaped as a trie so that a miss is quick."""
+    ordered = sorted(set(words))
+    branches = [
+        re.escape(first) + any_of(word[1:] for word in group)
+        for first, group in groupby(filter(None, ordered), key=lambda word: word[0])
+    ]
+    if not branches:
+        return "" if ordered else "(?!)"
+    optional = ordered[0] == ""
+    if len(branches) == 1 and not optional:
+        return branches[0]
+    return f"(?:{'|'.join(branches)}){'?' if optional else ''}"
+
+
+@cache
+def locale_of(code: str) -> Locale:
+    """Babel's locale for a wiki's language code; the root locale where it has none."""
+    code = {"simple": "en", "als": "gsw", "no": "nb"}.get(code, code)
+    try:
+        return Locale.parse(code.split("-")[0])
+    except (UnknownLocaleError, ValueError):
+        return Locale("root")
+
+
+class Language:
+    def __init__(self, code: str) -> None:
+        self.locale = locale_of(code)
+        self.is_english = self.locale.language == "en"
+        self.decimal = get_decimal_symbol(self.locale)
+        group = get_group_symbol(self.locale)
+        mark = re.escape("," if self.decimal == "." else "." if group == "." else " ")
+        point = re.escape(self.decimal)
+        grouped = rf"[1-9]\d{{0,2}}(?:(?:{mark}\d\d){{0,3}}(?:{mark}\d{{3}}){{1,6}}|(?: \d{{3}}){{1,6}})"
+        # Templates want a full stop in any language; one that cannot be grouping is read as that.
+        self.number = (
+            rf"(?:{grouped}(?:{point}\d{{1,{MAX_DIGITS}}})?"
+            rf"|\d{{1,{MAX_DIGITS}}}(?:[.{point}]\d{{1,{MAX_DIGITS}}})?|\.\d{{1,9}})(?!\d)"
+        )
+        self._grouped = re.compile(rf"{grouped}(?:{point}\d+)?")
+
+    def to_float(self, text: str) -> float:
+        """The value of text that matches `number`."""
+        if not text.isdecimal() and self._grouped.fullmatch(text):
+            text = text.replace(" ", "").replace("," if self.decimal == "." else ".", "")
+        return float(text.replace(self.decimal, "."))
+
+    def write_number(self, text: str) -> str:
+        """A number as templates take it, with this language's decimal mark."""
+        return text if self.decimal == "." or "," in text else text.replace(".", self.decimal)
+
+    def words(self, role: str) -> list[str]:
+        return [word for entry in self._entries() for word in entry.get(role, ())]
+
+    def _entries(self) -> list[dict[str, Any]]:
+        languages = table("values/languages")
+        return [languages["en"], languages.get(self.locale.language, {})]
+
+    def months(self) -> dict[str, int]:
+        found = {"sept": 9}
+        for locale in (locale_of("en"), self.locale):
+            for context in ("format", "stand-alone"):
+                for width in ("wide", "abbreviated"):
+                    for month, name in locale.months[context][width].items():
+                        if not any(map(str.isdigit, name)):
+                            found[name.lower().rstrip(".")] = int(month)
+        return found
+
+    def eras(self, before: bool) -> list[str]:
+        name = self.locale.eras["abbreviated"][0 if before else 1]
+        return [*self.words("before_era" if before else "era"), " ".join(name.split())]
+
+    def scales(self) -> dict[str, float]:
+        found: dict[str, float] = dict(self._entries()[0]["scales"])
+        if not self.is_english:
+            del found["billion"], found["trillion"], found["mil"]  # false friends
+            found.update(self._local_scales())
+        return found
+
+    def _local_scales(self) -> Iterator[tuple[str, float]]:
+        for size in (1e3, 1e4, 1e6, 1e8, 1e9, 1e12):
+            for count in (1, 2, 5):
+                for style in ("long", "short"):
+                    text = format_compact_decimal(count * size, format_type=style, locale=self.locale)  # type: ignore[arg-type]
+                    match = re.fullmatch(rf"{count}\s?(\D+)", text)
+                    if match and not (len(match[1]) == 1 and match[1].isascii()):
+                        yield " ".join(match[1].lower().split()), size
+
+    def unit_names(self) -> dict[str, str]:
+        """Pint units by their names in this language."""
+        if self.is_english:
+            return {}
+        from babel.units import format_unit
+
+        found = {}
+        for unit, cldr_name in table("values/units")["cldr"].items():
+            for count in (1, 2, 5):
+                for length in ("long", "short"):
+                    text = format_unit(count, cldr_name, length, locale=self.locale)  # type: ignore[arg-type]
+                    if match := re.fullmatch(rf"{count}\s?(\D+)", text):
+                        found[" ".join(match[1].split())] = unit
+        return found

@@ -1,0 +1,234 @@
+"""A field's text as typed values."""
+
+import re
+from collections.abc import Iterator
+
+from kgbuild.values.dates import LATEST_BARE_YEAR
+from kgbuild.values.figures import Figure, FigureReader
+from kgbuild.values.items import ends_in_region, read_item, read_place, split_items, text_value
+from kgbuild.values.language import Language
+from kgbuild.values.model import LINK_PATTERN, Expectation, Hint, LinkedText, Value
+from kgbuild.values.notes import Field
+from kgbuild.values.regions import regions
+from kgbuild.values.units import quantity
+
+_DIGIT = re.compile(r"\d")
+_URL = re.compile(r"(?:https?://|ftp://|www\.(?=\w))[^\s<>\"\U000f0000-\U0010ffff]+")
+_DOMAIN = re.compile(r"(?:[\w-]+\.)+[a-z]{2,}(?:/\S*)?")
+_PUNCTUATION = " ,;:.-–—/&+?•·"
+_BETWEEN_FIGURES = re.compile(r"[ ,;/&•·]*(?:(?:and|or|[x×]) ?)?")
+_AGE = re.compile(r"(?i:aged? ?(?:c\. ?)?\d[-–/\d or]*(?: years)?)")
+_PLACEHOLDER = re.compile(r"(?i:n/?a|tb[adc]|unknown|\?+)")
+_HEDGE = re.compile(
+    r"(?i:(?:over|under|up to|more than|less than|greater than|at least|nearly|almost|roughly"
+    r"|before|after|since|from|until|by|between|early|late|mid|spring|summer|autumn|fall|winter"
+    r"|max|min|total|only|some|[<>#≥≤]|no)\.?-?)"
+)
+_MAX_NOTE_WORDS = 6
+_SAME_AMOUNT = 0.05  # conversions are rounded, often to two digits
+_YEAR_HINT = Hint("date")
+_NO_HINT = Hint()
+
+
+class ValueParser:
+    """Reads values by the conventions of one language.
+
+    >>> parser = ValueParser("en")
+    >>> [(v.value, v.unit) for v in parser.parse(LinkedText("6 ft 2 in (188 cm)"))]
+    [('1.8796', 'm')]
+    """
+
+    def __init__(self, language: str, more_units: dict[str, str] | None = None) -> None:
+        self.language = Language(language)
+        self.figures = FigureReader(self.language, more_units or {})
+
+    def parse(self, source: LinkedText, hint: Hint = _NO_HINT) -> list[Value]:
+        text = source.text
+        if len(text) == 1 and source.links and hint.expect != "place":
+            link = source.link(text) if LINK_PATTERN.match(text) else None
+            if link and not _DIGIT.search(link.label):
+                return [Value("entity", link.target)]
+        if _PLACEHOLDER.fullmatch(text):
+            return [Value("text", text)] if text[0] != "?" else []
+        if hint.unit and text.isascii() and text.isdecimal() and len(text) < 15:
+            return [quantity(float(text), hint.unit)]
+        field = Field(source)
+        lines = _join_address(field) if hint.expect in ("place", "event") else field.lines
+        values: list[Value] = []
+        for line in lines:
+            values += self._line(line, field, hint)
+        return values
+
+    def other_readings(
+        self, source: LinkedText, hint: Hint, values: list[Value]
+    ) -> Iterator[tuple[Expectation, list[Value]]]:
+        """What a field would mean if its attribute turned out to hold years, codes or places."""
+        if hint.expect or hint.unit or not values:
+            return
+        rivals: list[Expectation] = []
+        if values[0].kind == "number":
+            if 3 <= len(values[0].value) <= 4 and float(values[0].value) <= LATEST_BARE_YEAR:
+                rivals.append("date")
+            rivals.append("identifier")
+        elif len(values) > 1 and values[0].kind in ("entity", "text") and "," in source.text:
+            rivals.append("place")
+        elif values[0].kind == "text" and ":" in source.text and source.text[0].isdigit():
+            rivals.append("duration")
+        for rival in rivals:
+            reading = self.parse(source, Hint(rival))
+            if reading != values and (rival != "place" or len(reading) == 1):
+                yield rival, reading
+
+    def _line(self, line: str, field: Field, hint: Hint) -> list[Value]:
+        if urls := _urls(line, field, hint):
+            return urls
+        if hint.expect == "identifier" and not LINK_PATTERN.search(line):
+            return [text_value(field.spell(line))]
+        if hint.expect != "name" and _DIGIT.search(field.source.spell(line)):
+            unlinked = self.figures.unlink(line, field.source, hint) if field.source.links else line
+            if values := self._figures(unlinked, field, hint):
+                return values
+        return self._names(line, field, hint)
+
+    def _names(self, line: str, field: Field, hint: Hint) -> list[Value]:
+        is_place = hint.expect in ("place", "event")
+        if is_place or (", " in line and hint.expect != "name"):
+            if is_place and ";" in line:
+                return [value for part in line.split(";") for value in self._names(part, field, hint)]
+            place = read_place(line, field)
+            if place and (is_place or ends_in_region(place[0])):
+                return [self._qualified(*place, field)]
+        items = (read_item(item, field) for item in split_items(line, hint.expect == "name"))
+        return [self._qualified(*item, field) for item in items if item]
+
+    def _figures(self, line: str, field: Field, hint: Hint) -> list[Value]:
+        """The line's figures, if they are what it says and not a detail of something else."""
+        figures = list(self.figures.find(line, hint))
+        if hint.expect in ("date", "event"):
+            figures = [figure for figure in figures if _may_be_date(figure, line, field)]
+        if not figures:
+            return []
+        if figures[0][:2] == (0, len(line)):
+            return figures[0].values
+        before = field.without_notes(line[: figures[0].start]).strip()
+        run = _leading_run(figures, line, field)
+        after = field.without_notes(line[run[-1].end :]).strip(_PUNCTUATION)
+        if hint.expect == "event" and run[0].values[0].kind == "date":
+            dates = self._noted(run, line[: run[-1].end], "", "", field)
+            around = [line[: run[0].start], after] if not _HEDGE.fullmatch(before) else [after]
+            return dates + [value for part in around for value in self._names(part, field, hint)]
+        if not _is_main(run[0].values[0], before, after, hint):
+            return []
+        return self._noted(run, line, before, after, field)
+
+    def _noted(
+        self, run: list[Figure], line: str, before: str, after: str, field: Field
+    ) -> list[Value]:
+        values: list[Value] = []
+        ends = [figure.start for figure in run[1:]] + [len(line)]
+        for figure, end in zip(run, ends, strict=True):
+            if values and _same_amount(values[-1], figure.values[0], 0.01):
+                continue
+            notes = field.notes_in(line[: run[0].start] + line[figure.end : end])
+            notes += [words for words in (before.strip(_PUNCTUATION), after) if words]
+            values += [self._qualified(value, notes, field) for value in figure.values]
+        return values
+
+    def _qualified(self, value: Value, notes: list[str], field: Field) -> Value:
+        for note in notes:
+            text = field.spell(note).strip(" ,;")
+            if not text or _AGE.fullmatch(text):
+                continue
+            dated = text.removeprefix("m. ").removeprefix("as of ").removeprefix("in ")
+            figure = self.figures.read(dated, 0, _YEAR_HINT) if _DIGIT.search(dated) else None
+            if figure and value.kind == "quantity" and _converts(value, figure[0]):
+                continue
+            if figure and figure[1] == len(dated) and _are_years(figure[0]) and value.kind != "date":
+                for date in figure[0]:
+                    value.qualifiers[date.qualifiers.get("range", "date")] = date.value
+            else:
+                earlier = value.qualifiers.get("note")
+                value.qualifiers["note"] = f"{earlier}; {text}"[:500] if earlier else text[:500]
+        return value
+
+
+def _urls(line: str, field: Field, hint: Hint) -> list[Value]:
+    if "." not in line:
+        return []
+    text = field.spell(line) if "/" in line else line
+    found = _URL.findall(text)
+    if hint.expect == "url" and not found and (domain := _DOMAIN.fullmatch(text)):
+        found = [domain[0]]
+    elif hint.expect != "url" and not _URL.match(text):
+        return []
+    urls = (url.rstrip(".,;") if "(" in url else url.rstrip(".,;)") for url in found)
+    return [Value("url", url if "://" in url else f"http://{url}") for url in urls]
+
+
+def _join_address(field: Field) -> list[str]:
+    """An address that was broken over lines, on one."""
+    lines: list[str] = []
+    for line in field.lines:
+        name = field.spell(field.without_notes(line).partition(",")[0])
+        if lines and len(lines[-1]) < 200 and (lines[-1].endswith(",") or name in regions()):
+            previous = field.spell(field.without_notes(lines[-1])).rstrip(",")
+            if lines[-1].endswith(",") or not (previous in regions() or _DIGIT.search(previous)):
+                lines[-1] = f"{lines[-1].rstrip(',')}, {line}"
+                continue
+        lines.append(line)
+    return lines
+
+
+def _may_be_date(figure: Figure, line: str, field: Field) -> bool:
+    """A year of one or two digits must stand alone: among words it is a day, an age or a count."""
+    if figure.end - figure.start <= 2:
+        return figure.values[0].kind == "date" and len(field.without_notes(line)) <= 2
+    return figure.values[0].kind != "number"
+
+
+def _leading_run(figures: list[Figure], line: str, field: Field) -> list[Figure]:
+    """The first figure, and those of its kind that are listed after it."""
+    run = figures[:1]
+    for figure in figures[1:]:
+        gap = field.without_notes(line[run[-1].end : figure.start])
+        if figure.values[0].kind != run[0].values[0].kind or not _BETWEEN_FIGURES.fullmatch(gap):
+            break
+        if figure.values[0].kind == "number" and len(gap) == 1 and gap in "/,":
+            break
+        run.append(figure)
+    return run
+
+
+def _is_main(figure: Value, before: str, after: str, hint: Hint) -> bool:
+    labelled = before.endswith(":") and before.count(" ") < _MAX_NOTE_WORDS
+    hedged = not before or labelled or bool(_HEDGE.fullmatch(before))
+    if figure.kind == "number":
+        if not hedged or not after:
+            return hedged
+        if after.startswith(("×", "x ")) or LINK_PATTERN.match(after):
+            return False  # 2 × guns
+        counted = after[0].islower() and after.count(" ") < _MAX_NOTE_WORDS and len(figure.value) != 4
+        return hint.expect == "number" or counted
+    if figure.kind == "date" and hint.expect == "date":
+        return before.count(" ") < 2 * _MAX_NOTE_WORDS
+    if figure.kind == "quantity" and hint.expect not in ("measure", "duration") and not hint.unit:
+        return hedged and not LINK_PATTERN.match(after)  # a 12 mm [[gun]]
+    if before.endswith(("×", " x")):
+        return False
+    expected = figure.kind != "date" or not LINK_PATTERN.search(before)
+    return hedged or (expected and before.count(" ") < _MAX_NOTE_WORDS)
+
+
+def _same_amount(a: Value, b: Value, tolerance: float) -> bool:
+    if a.kind != "quantity" or b.kind != "quantity" or a.unit != b.unit:
+        return False
+    return abs(float(a.value) - float(b.value)) <= tolerance * abs(float(a.value))
+
+
+def _converts(value: Value, note: list[Value]) -> bool:
+    return any(_same_amount(value, other, _SAME_AMOUNT) for other in note)
+
+
+def _are_years(dates: list[Value]) -> bool:
+    """Whether a note is a date; a small number in brackets is rather a count."""
+    return dates[0].kind == "date" and not (len(dates[0].value) == 4 and dates[0].value < "1000")

@@ -1,0 +1,1 @@
+"""A page as infoboxes, categories, and prose with link spans."""

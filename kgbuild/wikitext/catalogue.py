@@ -1,0 +1,97 @@
+"""What one dump says about its templates: redirects, definitions, and which are infoboxes."""
+
+import re
+from collections import Counter
+
+from msgspec import Struct, field
+
+from kgbuild.errors import PageRefused
+from kgbuild.resources import table
+from kgbuild.sources.page import CATEGORY, Page
+from kgbuild.wikitext.calls import split_call
+from kgbuild.wikitext.outline import INFOBOX_NAME, NO_INFOBOX_NAME, Outline
+from kgbuild.wikitext.template_pages import is_simple, transcluded
+from kgbuild.wikitext.titles import Titles
+
+_DEFINITION = re.compile(table("wikitext/infoboxes")["definition"], re.IGNORECASE)
+_FLOATING_TABLE = re.compile(r"(?:\{\||<table|<div)[^\n]{0,400}?(?:float *: *right|align *= *\"?right)")
+_PARAMETER = re.compile(r"\{\{\{([^{}|]+)")
+_WRAPPER = re.compile(r"\{\{\s*([^{}|#]+)\|")
+_LINK = re.compile(r"\[\[([^\[\]|]+)")
+_MIN_FIELDS = 4
+_MAX_REDIRECTS = 8
+
+
+class Catalogue(Struct):
+    """Counts and definitions, gathered shard by shard and then merged."""
+
+    redirects: dict[str, str] = {}
+    simple: dict[str, str] = {}
+    """The bodies of templates that can be rendered by substitution."""
+    defined_infoboxes: set[str] = set()
+    wrappers: dict[str, str] = {}
+    """Templates that only pass their arguments on to another."""
+    categories: dict[str, list[str]] = {}
+    uses: dict[str, int] = field(default_factory=Counter)
+    uses_shaped_like_infobox: dict[str, int] = field(default_factory=Counter)
+
+    def add_template(self, page: Page, titles: Titles) -> None:
+        name = titles.template(page.title)
+        if page.redirect:
+            self.redirects[name] = titles.resolve(page.redirect)[1]
+            return
+        try:
+            body = transcluded(page.text)
+        except PageRefused:
+            return
+        many_parameters = len(set(_PARAMETER.findall(body))) >= _MIN_FIELDS
+        if _DEFINITION.search(body) or (many_parameters and _FLOATING_TABLE.search(body[:5000])):
+            self.defined_infoboxes.add(name)
+            links = map(titles.resolve, _LINK.findall(page.text))
+            self.categories[name] = [title for namespace, title in links if namespace == CATEGORY]
+        elif many_parameters and (wrapped := _WRAPPER.match(body)):
+            self.wrappers[name] = titles.template(wrapped[1])
+        elif is_simple(body):
+            self.simple[name] = body
+
+    def add_article(self, outline: Outline) -> None:
+        for call in outline.calls:
+            if INFOBOX_NAME.search(call.template):
+                continue
+            self.uses[call.template] += 1
+            if call.on_top and call.wikitext.count("=") >= _MIN_FIELDS:
+                pairs = split_call(call.wikitext)[1]
+                filled = [value for key, value in pairs if key and value]
+                if len(filled) >= _MIN_FIELDS or (len(filled) >= 2 and "\n" in call.wikitext):
+                    self.uses_shaped_like_infobox[call.template] += 1
+
+    def merge(self, other: "Catalogue") -> None:
+        self.redirects.update(other.redirects)
+        self.simple.update(other.simple)
+        self.defined_infoboxes.update(other.defined_infoboxes)
+        self.wrappers.update(other.wrappers)
+        self.categories.update(other.categories)
+        for mine, theirs in (
+            (self.uses, other.uses),
+            (self.uses_shaped_like_infobox, other.uses_shaped_like_infobox),
+        ):
+            for name, count in theirs.items():
+                mine[name] = mine.get(name, 0) + count
+
+    def target(self, name: str) -> str:
+        """A template's name after redirects."""
+        for _ in range(_MAX_REDIRECTS):
+            if name not in self.redirects:
+                break
+            name = self.redirects[name]
+        return name
+
+    def is_infobox(self, name: str) -> bool:
+        target = self.target(name)
+        if NO_INFOBOX_NAME.search(target):
+            return False
+        wrapped = self.target(self.wrappers.get(target, target))
+        if {target, wrapped} & self.defined_infoboxes or INFOBOX_NAME.search(f"{name}\n{wrapped}"):
+            return True
+        shaped = self.uses_shaped_like_infobox.get(name, 0)
+        return target not in self.simple and 0 < shaped >= self.uses.get(name, 0) / 2

@@ -1,0 +1,71 @@
+"""What an infobox key says: a name, perhaps a number and a unit, and the kind of value to expect."""
+
+import re
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from kgbuild.lexicon.words import split_words
+from kgbuild.resources import table
+from kgbuild.values.model import Expectation, Hint
+
+_TABLE = table("wikitext/keys")
+_IMAGE, _PRESENTATION, _UNNUMBERED = (
+    re.compile(_TABLE[name]) for name in ("image", "presentation", "unnumbered")
+)
+_EXPECTS: list[tuple[Expectation, re.Pattern[str]]] = [
+    (expect, re.compile(pattern)) for expect, pattern in _TABLE["expects"].items()
+]
+_MEASURE_WORD = re.compile(_TABLE["doubtful_units"]["after"])
+_AXIS = re.compile(
+    r"(?:(?P<lat>lat(?:itude|itudine)?|breitengrad)|(?P<lon>lon(?:g|gitude|gitudine)?|längengrad))"
+    r"(?:(?P<d>d|deg|degrees|gradi)?|(?P<m>m|min|minutes|minuti)|(?P<s>s|sec|seconds|secondi)"
+    r"|(?P<h>ns|ew|dir|direction|hem))"
+)
+MAX_KEY = 100
+
+
+class Key(NamedTuple):
+    name: str
+    """Lower-case words, without the unit and the number."""
+    numbered_name: str
+    number: int | None
+    hint: Hint
+    role: Literal["fact", "image", "presentation", "lat", "lon"]
+    angle_part: int = 0
+    """For a part of a coordinate: degrees, minutes, seconds or hemisphere, as 0 to 3."""
+
+
+@lru_cache(maxsize=1 << 16)
+def read_key(key: str, english: bool = True) -> Key:
+    words = split_words(key[:MAX_KEY], english) or [key[:MAX_KEY]]
+    if axis := _AXIS.fullmatch("".join(words)):
+        part = next((n for n, group in enumerate("dmsh") if axis[group]), 0)
+        name = " ".join(words)
+        return Key(name, name, None, Hint(), "lat" if axis["lat"] else "lon", part)
+    words, unit = _without_unit(words)
+    numbered_name, number = " ".join(words), None
+    digits = [n for n, word in enumerate(words) if n and word.isdecimal() and len(word) <= 3]
+    if len(digits) == 1 and not _UNNUMBERED.search(words[digits[0] - 1]):
+        number = int(words.pop(digits[0]))
+    name = " ".join(words)
+    if _IMAGE.search(name):
+        return Key(name, numbered_name, number, Hint(), "image")
+    role: Literal["fact", "presentation"] = "presentation" if _PRESENTATION.search(name) else "fact"
+    return Key(name, numbered_name, number, Hint("measure", unit) if unit else hint_for(name), role)
+
+
+@lru_cache(maxsize=1 << 16)
+def hint_for(name: str) -> Hint:
+    return Hint(next((expect for expect, pattern in _EXPECTS if pattern.search(name)), None))
+
+
+def _without_unit(words: list[str]) -> tuple[list[str], str | None]:
+    if len(words) == 1 and (joined := re.fullmatch(r"(height|weight|length|area)(\w{1,3})", words[0])):
+        words = [joined[1], joined[2]] if joined[2] in _TABLE["units"] else words
+    for size in (2, 1):
+        stem, spelling = words[:-size], " ".join(words[-size:])
+        unit = _TABLE["units"].get(spelling)
+        doubtful = spelling in _TABLE["doubtful_units"]["spellings"] or spelling == "m 2"
+        if stem and unit and (not doubtful or _MEASURE_WORD.search(" ".join(stem))):
+            return stem, f"1/{unit}" if "density" in stem else unit
+    return words, None
