@@ -1,0 +1,41 @@
+"""Build a knowledge graph, with an induced ontology, from any MediaWiki dump.
+
+graph = kgbuild.build(["dump.xml.bz2"], "graph")    # or kgbuild.open("graph")
+graph.ask("performers born in Chicago").to_pandas()
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from kgbuild.errors import KgbuildError
+
+if TYPE_CHECKING:
+    from kgbuild.api.building import articles, build
+    from kgbuild.api.demo import demo
+    from kgbuild.api.endpoint import Endpoint
+    from kgbuild.api.graph import Graph
+    from kgbuild.api.graph import open_graph as open
+    from kgbuild.web.server import serve
+
+# Loaded on first use: each worker process and each command needs only a part of the package.
+_HOMES = {
+    "Endpoint": "api.endpoint:Endpoint",
+    "Graph": "api.graph:Graph",
+    "articles": "api.building:articles",
+    "build": "api.building:build",
+    "demo": "api.demo:demo",
+    "open": "api.graph:open_graph",
+    "serve": "web.server:serve",
+}
+__all__ = ["Endpoint", "Graph", "KgbuildError", "articles", "build", "demo", "open", "serve"]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'kgbuild' has no attribute {name!r}")
+    module, _, attribute = _HOMES[name].partition(":")
+    return getattr(import_module(f"kgbuild.{module}"), attribute)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from kgbuild.resources import PACKAGE
 
+LOCATION_FILE = "15"
 SOURCE = Path(sys.argv[1] if len(sys.argv) > 1 else "/usr/share/wordnet")
 
 
@@ -50,6 +51,17 @@ def main() -> None:
     common = {lemma: [names[o] for o in found if o in names] for lemma, found in senses.items()}
     write("senses", {lemma: " ".join(found) for lemma, found in common.items() if found})
     write("plurals", {fields[0]: fields[1] for fields in records("noun.exc")})
+
+    places = {}
+    for lemma, offsets in senses.items():
+        named = [o for o in offsets if o not in names and nouns[o][0] == LOCATION_FILE]
+        if named:
+            _, lemmas, pointers = nouns[named[0]]
+            wholes = [nouns[p[1]][1][0] for p in pointers if p[0] == "#p"]
+            if len(wholes) == 1:
+                name = next(word for word in lemmas if word.lower() == lemma)
+                places[name.replace("_", " ")] = wholes[0].replace("_", " ")
+    write("places", places)
 
     derived = defaultdict(set)
     for _, lemmas, pointers in synsets("data.verb").values():

@@ -3,6 +3,7 @@
 from functools import cache, lru_cache
 
 from kgbuild.lexicon import lookup
+from kgbuild.resources import table
 
 PERSON = "person.n.01"
 _NOUN_ENDINGS = (
@@ -38,7 +39,8 @@ def lemmas(synset: str) -> list[str]:
 
 
 def hypernyms(synset: str) -> list[str]:
-    return _entry(synset)[2].split()
+    more = table("lexicon/more_hypernyms")
+    return _entry(synset)[2].split() + [above for above, below in more.items() if synset in below]
 
 
 @cache

@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from kgbuild.lexicon import lookup
 
-_CASE_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_CASE_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_ACRONYM_AND_WORD = re.compile(r"([A-Z]+)([A-Z])([a-z]{2,})")
 _TOKEN = re.compile(r"\d+|[^\s\d!-/:-@\[-`{-~°–—]+")
 _TWO_LETTER_WORDS = frozenset("of in to by at on as no id up tv".split())
 _LONGEST_WORD = 18
@@ -16,8 +17,17 @@ _WORD_COST = 12.0  # above the log count of any word, so that fewer words are be
 
 def split_words(name: str, english: bool = True) -> list[str]:
     """`dateOfBirth2` and `dateofbirth_2` both give date, of, birth, 2."""
-    tokens = _TOKEN.findall(_CASE_BOUNDARY.sub(" ", name).lower())
+    spaced = _ACRONYM_AND_WORD.sub(_after_acronym, _CASE_BOUNDARY.sub(" ", name))
+    tokens = _TOKEN.findall(spaced.lower())
     return [word for token in tokens for word in segment(token)] if english else tokens
+
+
+def _after_acronym(match: re.Match[str]) -> str:
+    """NFLTeam, but NCAAchampion."""
+    capitals, last, rest = match.groups()
+    if is_common(rest) and not is_common(last.lower() + rest):
+        return f"{capitals}{last} {rest}"
+    return f"{capitals} {last}{rest}"
 
 
 def is_common(word: str) -> bool:

@@ -105,7 +105,7 @@ def _site(info: Any, language: str) -> Site:
 def _page(revision: Any, site: Site, namespaces: dict[str, int]) -> Page:
     head = {child.tag.rpartition("}")[2]: child for child in revision.itersiblings("{*}*", preceding=True)}
     body = {child.tag.rpartition("}")[2]: child.text or "" for child in revision.iterchildren("{*}*")}
-    title = (head["title"].text or "").strip() if "title" in head else ""
+    title = " ".join((head["title"].text or "").replace("_", " ").split()) if "title" in head else ""
     if "ns" in head:
         namespace = _integer(head["ns"].text)
     else:

@@ -7,6 +7,8 @@ from msgspec import Struct
 from kgbuild.errors import KgbuildError
 
 ARTICLE, FILE, TEMPLATE, CATEGORY = 0, 6, 10, 14
+PART = "  "
+"""Joins a page's title to the name of another thing that it describes; no title has this."""
 
 # Every wiki accepts these beside its own names.
 CANONICAL_NAMESPACES = {

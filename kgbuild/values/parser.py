@@ -67,7 +67,7 @@ class ValueParser:
             return
         rivals: list[Expectation] = []
         if values[0].kind == "number":
-            if 3 <= len(values[0].value) <= 4 and float(values[0].value) <= LATEST_BARE_YEAR:
+            if values[0].value.isdecimal() and 100 <= int(values[0].value) <= LATEST_BARE_YEAR:
                 rivals.append("date")
             rivals.append("identifier")
         elif len(values) > 1 and values[0].kind in ("entity", "text") and "," in source.text:

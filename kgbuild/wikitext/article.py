@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from kgbuild.errors import PageRefused
 from kgbuild.resources import table
-from kgbuild.sources.page import Site
+from kgbuild.sources.page import PART, Site
 from kgbuild.values.parser import ValueParser
 from kgbuild.wikitext.calls import split_call
 from kgbuild.wikitext.catalogue import Catalogue
@@ -29,7 +29,7 @@ class Infobox(Struct):
     template: str
     """The template's name after redirects."""
     subject: str
-    """The page's title or, for another thing that the page describes, `title#name`."""
+    """The page's title or, for another thing that the page describes, title, PART, name."""
     fields: list[TypedField]
 
     @property
@@ -108,7 +108,7 @@ def _subject(box: Infobox, in_lead: bool, earlier: list[Infobox], title: str) ->
 
 
 def _other(title: str, name: str, earlier: list[Infobox]) -> str:
-    subject = candidate = f"{title}#{name.replace('#', '')[:200].strip()}"
+    subject = candidate = f"{title}{PART}{' '.join(name[:200].replace('_', ' ').split()) or 'part'}"
     taken = {box.subject for box in earlier}
     number = 1
     while candidate in taken:

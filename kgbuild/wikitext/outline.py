@@ -15,6 +15,7 @@ NO_INFOBOX_NAME = re.compile(_NAMES["never"], re.IGNORECASE)
 _NAMED_ARGUMENTS = re.compile(r"\{\{\s*([^{}|#]{1,120}+)(?:\|[^=|{}]{0,40}+(?=\|)){0,2}\|[^=|{}]{1,60}+=")
 # In the body: any call that starts a line, and a named infobox wherever it stands.
 _CANDIDATE = re.compile(r"\{\{(?:(?<=\n\{\{)|(?=[Ii]nfobox))")
+_OPENED = re.compile(r"\{\{ *[Ii]nfobox")
 _LEAD_CHARACTERS = 6000
 _HAS_PROSE = re.compile(r"^(?![\s:|!<=_]|\{\||\[\[\w+:)(?:[^\n ]*+ ){5}", re.MULTILINE)
 
@@ -69,7 +70,7 @@ class Outliner:
             position = call.end()
         lead.append(text[position:lead_end])
         opening = "".join(lead).lstrip()
-        unclosed = len(re.findall(r"\{\{ *[Ii]nfobox", opening)) if "nfobox" in opening else 0
+        unclosed = sum(not CALL_PATTERN.match(opening, m.start()) for m in _OPENED.finditer(opening))
         on_top = on_top and not _HAS_PROSE.search(lead[-1])
         unclosed += self._add_body_calls(text, lead_end, on_top, calls)
         found = (self._titles.resolve("Category:" + name)[1] for name in self._category.findall(text))

@@ -20,7 +20,7 @@ _SISTER_PROJECTS = frozenset(
 )
 _LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(?:-[a-z]{2,9}){0,2}|simple")
 _DIRECTION_MARKS = dict.fromkeys(map(ord, "\u200e\u200f\u202a\u202b\u202c\ufeff"))
-_FORBIDDEN = re.compile(r"[<>\[\]{}|\x00-\x1f\x7f]")
+_FORBIDDEN = re.compile(r"[<>\[\]{}|\x00-\x1f\x7f]|(?:^|/)\.\.?(?:/|$)")
 
 
 class Titles:

@@ -1,0 +1,1 @@
+"""The public Python interface, which `kgbuild` exports and the command line calls."""

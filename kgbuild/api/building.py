@@ -1,0 +1,110 @@
+"""Making a graph."""
+
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from kgbuild.api.graph import Graph
+from kgbuild.errors import KgbuildError, PageRefused
+from kgbuild.graph.database import Database
+from kgbuild.graph.folder import OVERRIDES
+from kgbuild.graph.vocabulary import DEFAULT_BASE, checked_base
+from kgbuild.kog.corrections import check_overrides
+from kgbuild.kog.overrides import Overrides
+from kgbuild.pipeline import build as pipeline
+from kgbuild.pipeline.corpus import join_shards
+from kgbuild.pipeline.report import Report
+from kgbuild.pipeline.scanning import scan
+from kgbuild.pipeline.settings import EXTRACTORS, Settings
+from kgbuild.pipeline.workers import Workers, core_count
+from kgbuild.sources.files import find_dumps
+from kgbuild.sources.page import checked_article_path
+from kgbuild.user_files import read_toml
+from kgbuild.wikitext.article import Article
+from kgbuild.wikitext.rules import Rules, read_rules
+
+PathLike = str | os.PathLike[str]
+Sources = PathLike | Iterable[PathLike]
+_WORTH_WORKERS = 300_000  # bytes of input; below this, starting processes costs more than it saves
+
+
+def build(
+    sources: Sources,
+    output: PathLike,
+    *,
+    extract: str | Iterable[str] | None = None,
+    jobs: int | None = None,
+    wiki_url: str | None = None,
+    base: str = DEFAULT_BASE,
+    rules: PathLike | None = None,
+    overrides: PathLike | None = None,
+    history: Sources = (),
+    base_ontology: bool = True,
+    allow_partial: bool = False,
+    progress: bool = False,
+) -> Graph:
+    """Build a graph in the folder `output` from dump files, or folders of them.
+
+    The options are those of `kgbuild build`. An earlier graph in `output` stays whole until the
+    new one is ready.
+    """
+    root, dumps = Path(output).absolute(), dump_files(sources)
+    settings = Settings(
+        extract=_extractors(EXTRACTORS if extract is None else extract),
+        base=checked_base(base),
+        wiki_url=checked_article_path(wiki_url) if wiki_url else None,
+        allow_partial=allow_partial,
+        base_ontology=base_ontology,
+        history=dump_files(history) if history else [],
+        rules=read_rules(rules) if rules else Rules(),
+    )
+    kept = root / OVERRIDES
+    if corrections := overrides or (kept if kept.is_file() else None):
+        settings.overrides = read_toml(corrections, Overrides)
+        check_overrides(settings.overrides, corrections)
+    folder = pipeline.build(dumps, root, settings, workers_for(dumps, jobs, progress))
+    if overrides and not (kept.exists() and kept.samefile(overrides)):
+        shutil.copyfile(overrides, kept)
+    return Graph(folder)
+
+
+def dump_files(sources: Sources) -> list[str]:
+    return find_dumps([sources] if isinstance(sources, str | os.PathLike) else sources)
+
+
+def workers_for(dumps: list[str], jobs: int | None, progress: bool) -> Workers:
+    if jobs is not None and jobs < 1:
+        raise KgbuildError("--jobs must be 1 or more.")
+    is_small = all(Path(dump).is_file() for dump in dumps) and sum(Path(d).stat().st_size for d in dumps) < _WORTH_WORKERS
+    return Workers(jobs or (1 if is_small else core_count()), progress)
+
+
+def _extractors(extract: str | Iterable[str]) -> list[str]:
+    names = {name.strip().lower() for name in (extract.split(",") if isinstance(extract, str) else extract)}
+    if unknown := sorted(names - {*EXTRACTORS}):
+        raise KgbuildError(f"There is no extractor {unknown[0]!r}. Choose from: {', '.join(EXTRACTORS)}.")
+    if "infobox" not in names:
+        raise KgbuildError("--extract must include infobox, which the other extractors learn from.")
+    return [name for name in EXTRACTORS if name in names]
+
+
+def articles(sources: Sources, *, rules: PathLike | None = None) -> Iterator[Article]:
+    """Each article's typed infoboxes, categories and clean prose, without building a graph.
+
+    Pages that are past a limit are left out.
+    """
+    settings = Settings(extract=[], base=DEFAULT_BASE, rules=read_rules(rules) if rules else Rules())
+    with TemporaryDirectory(prefix="kgbuild-") as name, Workers(1) as workers:
+        with Database() as db:
+            scans = scan(dump_files(sources), Path(name), settings, workers)
+            corpus = join_shards(scans, Path(name), settings, db, Report())
+        reader = corpus.wiki.reader()
+        for outline in (outline for shard in corpus.shards for outline in shard.outlines()):
+            try:
+                article = reader.read(outline)
+                article.sections = reader.sections(outline)
+            except PageRefused:
+                continue
+            yield article

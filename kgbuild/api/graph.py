@@ -1,0 +1,166 @@
+"""A built graph."""
+
+import io
+import os
+from functools import cached_property
+from typing import IO, TYPE_CHECKING, Any, Literal
+
+from kgbuild.errors import KgbuildError
+from kgbuild.graph.folder import Folder, Summary
+from kgbuild.store.oxigraph import OxigraphStore
+
+if TYPE_CHECKING:
+    import pandas
+
+    from kgbuild.api.endpoint import Endpoint
+    from kgbuild.graph.export import Format
+    from kgbuild.query.answers import Answers, Asker
+    from kgbuild.query.entities import Entity
+    from kgbuild.query.results import Results
+
+# Methods import what they alone need, since a cold `kgbuild ask` must take under a second.
+
+
+class Graph:
+    """Get one from `kgbuild.build` or `kgbuild.open`. It is the graph as it was at that time."""
+
+    def __init__(self, folder: Folder) -> None:
+        self.folder = folder
+
+    def __repr__(self) -> str:
+        return f"<Graph {str(self.folder.root)!r}: {self.summary.counts['facts']:,} facts>"
+
+    @property
+    def summary(self) -> Summary:
+        """What the build found and skipped."""
+        return self.folder.manifest.summary
+
+    @cached_property
+    def _store(self) -> OxigraphStore:
+        return OxigraphStore.of(self.folder)
+
+    @cached_property
+    def _stated_store(self) -> OxigraphStore:
+        return OxigraphStore.of(self.folder, inferred=False)
+
+    @cached_property
+    def _asker(self) -> "Asker":
+        from kgbuild.query.answers import Asker
+
+        return Asker(self._store, self.folder.vocabulary, self.folder.ontology)
+
+    def ask(self, question: str, *, expand: bool = True) -> "Answers":
+        """Answer a question such as "performers born in Chicago".
+
+        Without `expand`, subclasses and the places inside a place do not count.
+        """
+        return self._asker.ask(question, expand)
+
+    def query(self, query: str | os.PathLike[str], *, expand: bool = True) -> "Results":
+        """Run SPARQL, given as text, a file or the name of a bundled query.
+
+        Without `expand`, it sees only stated facts, and aliases are not resolved.
+        """
+        from kgbuild.api.endpoint import run_query
+
+        return run_query(self._store if expand else self._stated_store, self.folder.vocabulary, query, expand)
+
+    def show(self, title: str) -> "Entity":
+        """One entity's classes and facts, each with its source."""
+        from kgbuild.graph.tables import opened
+        from kgbuild.query.entities import describe
+
+        with opened(self.folder) as db:
+            return describe(db, self.folder, title)
+
+    def facts(self) -> "pandas.DataFrame":
+        """Every fact and each source of it, with the columns of the Parquet export."""
+        from kgbuild.graph.export import fact_query
+        from kgbuild.graph.tables import opened
+
+        with opened(self.folder) as db:
+            return db.connection.execute(fact_query(db, self.folder, as_json=False)).df()
+
+    def export(
+        self,
+        output: str | os.PathLike[str] | IO[bytes],
+        format: "Format | None" = None,
+        *,
+        ontology: bool = True,
+        inferred: bool = True,
+        provenance: bool = False,
+    ) -> None:
+        """Write the graph to a binary stream, or to a file whose ending says how to compress it."""
+        from kgbuild.graph.export import export, format_for, output_file
+        from kgbuild.graph.triples import Contents
+
+        contents = Contents(ontology, inferred, provenance)
+        if isinstance(output, str | os.PathLike):
+            with output_file(output) as stream:
+                export(self.folder, stream, format or format_for(output), contents)
+        else:
+            export(self.folder, output, format or "turtle", contents)
+
+    def load(self, endpoint: "Endpoint", *, inferred: bool = True) -> int:
+        """Load the graph into a Fuseki dataset, replacing an earlier load. Gives the triple count."""
+        from kgbuild.graph.tables import opened
+        from kgbuild.graph.triples import Contents, join_files, write_triples
+
+        endpoint.store.check_replaceable()
+        with opened(self.folder, closure=True) as db:
+            return endpoint.store.replace(join_files(write_triples(db, self.folder, Contents(inferred=inferred))))
+
+    def ontology(self, format: Literal["tree", "json", "turtle", "rdfxml"] = "json") -> Any:
+        """The ontology: a dict for `json`, else text."""
+        from kgbuild.graph.serialising import convert
+        from kgbuild.kog import views
+
+        if format == "json":
+            return views.as_json(self.folder.ontology, self.folder.vocabulary.ontology)
+        if format == "tree":
+            return "".join(f"{line}\n" for line in views.tree_lines(self.folder.ontology))
+        if format not in ("turtle", "rdfxml"):
+            raise KgbuildError(f"There is no format {format!r}. Use tree, json, turtle or rdfxml.")
+        output = io.BytesIO()
+        convert(self._ontology_triples(), output, format, self.folder.vocabulary)
+        return output.getvalue().decode()
+
+    def _ontology_triples(self) -> bytes:
+        from kgbuild.graph.owl import ontology_lines
+
+        return "".join(ontology_lines(self.folder.ontology, self.folder.vocabulary)).encode()
+
+    def explain(self, class_name: str) -> str:
+        """The evidence for a class's parents, WordNet synset and attribute mappings."""
+        from kgbuild.kog.views import explanation, find_class
+
+        return "\n".join(explanation(self.folder.ontology, find_class(self.folder.ontology, class_name)))
+
+    def inconsistencies(self) -> list[str]:
+        """What an OWL reasoner objects to in the ontology. Needs Java, which is fetched if missing."""
+        from kgbuild.kog.reasoner import inconsistencies
+
+        return inconsistencies(self._ontology_triples(), self.folder.vocabulary.ontology)
+
+    def suggest_template(self, name: str, parent: str) -> str:
+        """An empty infobox for a new class, with the attributes that it would inherit."""
+        from kgbuild.kog.editing import suggest_template
+        from kgbuild.kog.views import find_class
+
+        return suggest_template(self.folder.ontology, name, find_class(self.folder.ontology, parent))
+
+    def migrate(self, wikitext: str, to: str) -> str:
+        """The wikitext with its infobox rewritten for the class `to`."""
+        from kgbuild.kog.editing import migrate
+        from kgbuild.kog.views import find_class
+        from kgbuild.pipeline.corpus import stored_wiki
+        from kgbuild.wikitext.titles import Titles
+
+        wiki, ontology = stored_wiki(self.folder.data), self.folder.ontology
+        titles = Titles(wiki.site)
+        return migrate(ontology, wikitext, find_class(ontology, to), lambda name: wiki.catalogue.target(titles.template(name)))
+
+
+def open_graph(path: str | os.PathLike[str]) -> Graph:
+    """Open the graph that `build` left in a folder."""
+    return Graph(Folder.open(path))

@@ -1,0 +1,113 @@
+"""Commands that read a graph."""
+
+import json
+import os
+import sys
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import msgspec
+from typer import Argument, Option
+
+import kgbuild
+from kgbuild.cli.app import Expand, GraphFolder, NamedGraph, User, app, say, write, write_data, write_table
+from kgbuild.errors import KgbuildError
+
+if TYPE_CHECKING:
+    from kgbuild.query.answers import Answers
+
+TableOrJson = Annotated[Literal["table", "json"], Option("--format")]
+
+
+@app.command()
+def ask(
+    folder: GraphFolder,
+    question: Annotated[list[str], Argument(help='Such as "performers born in Chicago".')],
+    output_format: TableOrJson = "table",
+    expand: Expand = True,
+) -> None:
+    """Answer a plain-English question, and show its SPARQL."""
+    answers = kgbuild.open(folder).ask(" ".join(question), expand=expand)
+    if output_format == "json":
+        write_data(json.dumps(answers.to_dict(), ensure_ascii=False, indent=2) + "\n")
+    else:
+        write_answers(answers)
+
+
+def write_answers(answers: "Answers") -> None:
+    write(f"Read as: {'; '.join(answers.reading)}\n\n{answers.sparql}\n\n")
+    if answers.answers:
+        write_table(["answer", *answers.answers[0].why], [[a.title, *a.why.values()] for a in answers])
+    write(f"\n{len(answers):,} answer{'s' * (len(answers) != 1)}")
+
+
+@app.command()
+def query(
+    arguments: Annotated[list[str], Argument(metavar="DIR QUERY", help="A built graph; then SPARQL, a file, - or a bundled query's name.")],
+    output_format: Annotated[Literal["table", "json", "csv", "tsv"], Option("--format")] = "table",
+    expand: Expand = True,
+    endpoint: Annotated[str | None, Option(metavar="URL", help="A SPARQL server, in place of DIR.")] = None,
+    user: User = None,
+    graph: NamedGraph = None,
+) -> None:
+    """Run a SPARQL query."""
+    if len(arguments) != (1 if endpoint else 2):
+        raise KgbuildError("Give a graph and one quoted query: kgbuild query DIR QUERY, or --endpoint URL QUERY.")
+    target = connect(endpoint, user, graph) if endpoint else kgbuild.open(arguments[0])
+    results = target.query(sys.stdin.read() + "\n" if arguments[-1] == "-" else arguments[-1], expand=expand)
+    for note in results.notes:
+        say(note)
+    if output_format != "table":
+        writers = {"json": lambda: results.to_json() + "\n", "csv": results.to_csv, "tsv": results.to_tsv}
+        write_data(writers[output_format]())
+    elif results.table.truth is not None:
+        write(str(results.table.truth).lower())
+    elif results.table.is_graph:
+        write(results.to_turtle())
+    else:
+        write_table(results.variables, results.shown())
+        say(f"{len(results):,} rows")
+
+
+def connect(url: str, user: str | None, graph: str | None) -> "kgbuild.Endpoint":
+    return kgbuild.Endpoint(url, user=user, password=os.environ.get("KGBUILD_PASSWORD"), graph=graph)
+
+
+@app.command()
+def show(folder: GraphFolder, title: str, output_format: TableOrJson = "table") -> None:
+    """Show one entity's classes and facts, each with its source."""
+    entity = kgbuild.open(folder).show(title)
+    if output_format == "json":
+        write_data(msgspec.json.format(msgspec.json.encode(entity)).decode() + "\n")
+        return
+    write(f"{entity.title}  <{entity.iri}>\nSource: {entity.url or entity.page}, revision {entity.revision}")
+    write(f"{entity.sentence}\nClasses: {', '.join(entity.classes)}\n\n".lstrip())
+    rows = []
+    for fact in entity.facts:
+        notes = [f"{name}: {text}" for name, text in fact.qualifiers.items()] + [fact.flag] * bool(fact.flag)  # type: ignore[operator]
+        value = f"{fact.shown} ({'; '.join(notes)})" if notes else fact.shown
+        name = fact.name if fact.group is None else f"{fact.name} #{fact.group}"
+        rows.append([name, value, f"{fact.confidence:.2f}", fact.source()[:160]])
+    write_table(["property", "value", "conf.", "source"], rows)
+    if entity.parts:
+        write(f"\nThe page also describes: {', '.join(map(repr, entity.parts))}")
+
+
+@app.command()
+def ontology(
+    folder: GraphFolder,
+    output_format: Annotated[Literal["tree", "json", "turtle", "rdfxml"], Option("--format")] = "tree",
+    explain: Annotated[str | None, Option(metavar="CLASS", help="Give the evidence for one class.")] = None,
+    reason: Annotated[bool, Option("--reason", help="Check its consistency with an OWL reasoner.")] = False,
+) -> None:
+    """Show the induced ontology."""
+    graph = kgbuild.open(folder)
+    if explain:
+        write(graph.explain(explain))
+    elif reason:
+        if objections := graph.inconsistencies():
+            raise KgbuildError(" ".join(objections))
+        write("The ontology is consistent.")
+    elif output_format == "json":
+        write_data(msgspec.json.format(msgspec.json.encode(graph.ontology())).decode() + "\n")
+    else:
+        (write if output_format == "tree" else write_data)(graph.ontology(output_format))

@@ -1,0 +1,1 @@
+"""The quality experiments, each scored against labels that the caller supplies."""

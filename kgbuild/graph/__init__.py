@@ -1,0 +1,1 @@
+"""Facts normalised against the ontology, kept in a folder, and written as RDF and OWL."""

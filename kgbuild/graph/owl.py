@@ -1,0 +1,89 @@
+"""The ontology as OWL 2 triples."""
+
+from collections.abc import Iterator
+
+from kgbuild.graph.vocabulary import Vocabulary, string
+from kgbuild.kog.model import Class, Ontology, Property, unit_property_id
+from kgbuild.kog.properties import is_object_property
+
+Triple = tuple[str, str, str]
+"""Terms as N-Triples writes them, or as prefixed names."""
+
+# OWL 2 has no datatype for dates of mixed precision, so their range stays open.
+_RANGES = {
+    "number": "xsd:decimal", "quantity": "xsd:decimal", "money": "xsd:decimal",
+    "url": "xsd:anyURI", "text": "xsd:string",
+}  # fmt: skip
+_ANNOTATIONS = {
+    "skos:altLabel": "another name",
+    "kgb:template": "an infobox template whose subjects belong to the class",
+    "kgb:wordnet": "the class's WordNet 3.0 synset",
+    "kgb:attribute": "a property that the class's infoboxes use",
+    "kgb:instances": "how many instances the class has, with those of its subclasses",
+    "kgb:valueType": "the kind of value that the property mostly has",
+    "kgb:unit": "the unit or currency of the property's numbers",
+}
+
+
+def ontology_lines(ontology: Ontology, vocabulary: Vocabulary) -> Iterator[str]:
+    """N-Triples, with their line ends."""
+    terms: dict[str, str] = {}
+
+    def term(name: str) -> str:
+        if name[0] in '"<':
+            return name
+        if name not in terms:
+            terms[name] = f"<{vocabulary.expand(name)}>"
+        return terms[name]
+
+    return (f"{term(s)} {term(p)} {term(o)} .\n" for s, p, o in _triples(ontology, vocabulary))
+
+
+def _triples(ontology: Ontology, vocabulary: Vocabulary) -> Iterator[Triple]:
+    yield f"<{vocabulary.ontology}>", "rdf:type", "owl:Ontology"
+    for name, meaning in _ANNOTATIONS.items():
+        yield name, "rdf:type", "owl:AnnotationProperty"
+        yield name, "rdfs:comment", string(meaning)
+    for owner in ontology.classes.values():
+        yield from _class(owner, vocabulary)
+    for each in ontology.properties.values():
+        yield from _property(each)
+
+
+def _names(subject: str, each: Class | Property) -> Iterator[Triple]:
+    yield subject, "rdfs:label", string(each.name)
+    yield from ((subject, "skos:altLabel", string(alias)) for alias in dict.fromkeys(each.aliases))
+
+
+def _class(owner: Class, vocabulary: Vocabulary) -> Iterator[Triple]:
+    subject = f"kgo:{owner.id}"
+    yield subject, "rdf:type", "owl:Class"
+    yield from _names(subject, owner)
+    yield subject, "kgb:instances", f'"{owner.instances}"^^<{vocabulary.expand("xsd:integer")}>'
+    yield from ((subject, "rdfs:subClassOf", f"kgo:{parent}") for parent in owner.parents)
+    yield from ((subject, "kgb:template", string(template)) for template in owner.templates)
+    used = dict.fromkeys(attribute.property for attribute in owner.attributes)
+    yield from ((subject, "kgb:attribute", f"kgo:{name}") for name in used)
+    if owner.wordnet:
+        yield subject, "kgb:wordnet", string(owner.wordnet)
+
+
+def _property(each: Property) -> Iterator[Triple]:
+    subject = f"kgo:{each.id}"
+    is_object = is_object_property(each)
+    yield subject, "rdf:type", "owl:ObjectProperty" if is_object else "owl:DatatypeProperty"
+    yield from _names(subject, each)
+    yield subject, "kgb:valueType", string(each.type)
+    yield from ((subject, "rdfs:subPropertyOf", f"kgo:{parent}") for parent in each.parents)
+    if value_range := f"kgo:{each.range}" if each.range else _RANGES.get(each.type):
+        yield subject, "rdfs:range", value_range
+    if each.unit:
+        yield subject, "kgb:unit", string(each.unit)
+    for unit in each.units:
+        specific = f"kgo:{unit_property_id(each.id, unit)}"
+        yield specific, "rdf:type", "owl:DatatypeProperty"
+        yield specific, "rdfs:label", string(f"{each.name} in {unit}")
+        yield specific, "rdfs:range", "xsd:decimal"
+        yield specific, "kgb:unit", string(unit)
+        if _RANGES.get(each.type) == "xsd:decimal":
+            yield specific, "rdfs:subPropertyOf", subject

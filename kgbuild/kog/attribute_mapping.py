@@ -1,0 +1,103 @@
+"""Which attribute of a parent class each attribute of a child corresponds to (3.5)."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+
+from kgbuild.kog.attribute_names import signature
+from kgbuild.kog.schemata import MIN_TRANSFERS, Slot
+from kgbuild.kog.survey import History
+from kgbuild.lexicon import wordnet
+
+_NAME_KINDS = ("text", "entity", "place")
+_ACCEPT = 1.0
+
+
+class AttributeMapper:
+    def __init__(self, history: History) -> None:
+        self._moves = history.keys
+        self._moves_anywhere: Counter[frozenset[str]] = Counter()
+        for (_, old, _, new), count in history.keys.items():
+            self._moves_anywhere[frozenset((old, new))] += count
+
+    def map(
+        self, child: list[Slot], parent: list[Slot], templates: list[tuple[str, str]]
+    ) -> Iterator[tuple[Slot, Slot, str]]:
+        """Pairs with different names, and why. Each child attribute maps to one at most."""
+        own = {signature(slot.name): slot for slot in child}
+        theirs = {signature(slot.name) for slot in parent}
+        for name, slot in own.items():
+            if name in theirs:
+                continue
+            best = (0.0, "", None)
+            for other in parent:
+                twin = own.get(signature(other.name))
+                # A class that fills both has two different things in them.
+                if twin and twin.filled & slot.filled:
+                    continue
+                clues = list(self._clues(slot, other, templates))
+                score = sum(weight for weight, _ in clues)
+                if score > best[0]:
+                    best = (score, "; ".join(why for _, why in clues), other)  # type: ignore[assignment]
+            if best[0] >= _ACCEPT and best[2]:
+                yield slot, best[2], best[1]
+
+    def _clues(self, a: Slot, b: Slot, templates: list[tuple[str, str]]) -> Iterator[tuple[float, str]]:
+        if self._moves:
+            keys = [(x, y) for x in a.key_names for y in b.key_names]
+            direct = sum(
+                self._moves.get((s, x, t, y), 0) + self._moves.get((t, y, s, x), 0)
+                for s, t in templates
+                for x, y in keys
+            )
+            anywhere = sum(self._moves_anywhere[frozenset(pair)] for pair in keys)
+            if anywhere >= MIN_TRANSFERS:
+                where = "these templates" if direct >= MIN_TRANSFERS else "any templates"
+                yield 1.5 + (direct >= MIN_TRANSFERS), f"editors moved values between the keys, in {where}"
+        are_names = a.kind in _NAME_KINDS and b.kind in _NAME_KINDS
+        if a.type != b.type and not are_names:
+            return
+        if clue := _name_clue(a.name, b.name):
+            yield clue
+        if are_names and len(shared := a.values & b.values) >= 2:
+            overlap = len(shared) / min(len(a.values), len(b.values))
+            yield min(0.6, 2 * overlap), f"{len(shared)} sampled values in common"
+        if a.cues and b.cues and (likeness := _cosine(a.cues, b.cues)) >= 0.8:
+            yield 0.4 * likeness, "their values follow the same words in first sentences"
+
+
+@lru_cache(maxsize=1 << 16)
+def _words(name: str) -> tuple[str, ...]:
+    return tuple(map(wordnet.singular, name.split()))
+
+
+@lru_cache(maxsize=1 << 16)
+def _concepts(word: str) -> frozenset[str]:
+    """A word's main senses, and the nouns of its verb: `founded` meets `foundation`."""
+    return frozenset(wordnet.senses(word)[:2]) | wordnet.derived_nouns(word) | {word}
+
+
+def _name_clue(first: str, second: str) -> tuple[float, str] | None:
+    a, b = _words(first), _words(second)
+    if not a or not b:
+        return None
+    if sorted(a) == sorted(b):
+        return 1.0, "the same words"
+    plain_a, plain_b = (tuple(w for w in words if w not in _FILLERS) or words for words in (a, b))
+    if plain_a == plain_b:
+        return 1.0, "the same words, but for a filler"
+    if len(a) == len(b) and a[:-1] == b[:-1] and not _concepts(a[-1]).isdisjoint(_concepts(b[-1])):
+        return 0.7, "synonyms in WordNet"
+    if a[-len(b) :] == b or b[-len(a) :] == a:
+        return 0.6, "one name ends in the other"
+    return (0.4, "names share their first word") if a[0] == b[0] else None
+
+
+_FILLERS = frozenset(["official", "total", "main", "current", "date", "year", "name", "number", "full", "of", "by"])
+
+
+def _cosine(a: Counter[str], b: Counter[str]) -> float:
+    if a.total() < 3 or b.total() < 3:
+        return 0.0
+    return sum(count * b[word] for word, count in a.items()) / (math.hypot(*a.values()) * math.hypot(*b.values()))

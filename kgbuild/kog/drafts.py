@@ -1,0 +1,130 @@
+"""Templates grouped into draft classes: duplicates and the parts of stacked boxes merge (3.3.1)."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from kgbuild.kog.attribute_names import signature
+from kgbuild.kog.survey import Instance, Survey, TemplateUse
+from kgbuild.lexicon import wordnet
+from kgbuild.lexicon.words import is_common, split_words
+
+_BOX_WORDS = re.compile(r"(?i:infobo[xk]|^ficha de|^карточка|^基礎情報|^info/|^geobox(?= ))")
+_VERSION_WORDS = frozenset(["new", "old", "small", "begin", "short", "automatic", "template", "v"])
+_MIN_SERIES = 3
+_MIN_TRANSFERS = 5
+
+
+class Mapping(NamedTuple):
+    synset: str
+    type: str
+    """One of the seven of section 3.4.2."""
+    names_synset: bool
+    """Whether the class is that synset, rather than a kind of it."""
+    coverage: float
+
+
+@dataclass(eq=False)
+class Draft:
+    name: str
+    uses: list[TemplateUse]
+    evidence: list[str] = field(default_factory=list)
+    aliases: list[str] = field(default_factory=list)
+    mapping: Mapping | None = None
+
+    @cached_property
+    def subjects(self) -> int:
+        """Stacked parts share their subjects, so those are counted once."""
+        total, seen = 0, set[str]()
+        for use in self.uses:
+            total += use.subjects - max((use.companions.get(name, 0) for name in seen), default=0)
+            seen.add(use.name)
+        return total
+
+    @cached_property
+    def instances(self) -> list[Instance]:
+        return [instance for use in self.uses for instance in use.instances]
+
+    @cached_property
+    def coverage(self) -> dict[str, float]:
+        """The share of the typed instances that each synset subsumes."""
+        typed = [instance.synsets for instance in self.instances if instance.synsets]
+        counts: Counter[str] = Counter()
+        for synsets in typed:
+            counts.update(frozenset().union(*map(wordnet.lineage, synsets)))
+        return {synset: count / len(typed) for synset, count in sorted(counts.items())}
+
+    @cached_property
+    def words(self) -> list[str]:
+        return self.name.lower().split()
+
+
+def template_words(template: str, english: bool) -> list[str]:
+    """`Infobox MLBPlayer 2` gives MLB, Player, 2."""
+    name = _BOX_WORDS.sub(" ", template).strip(" /")
+    name = re.sub(r"\((.*?)\)", r"of \1" if english else r"\1", name.replace("/", " "))
+    words: list[str] = []
+    for token in re.findall(r"[\w.&]+", name):
+        if english and token.lower().endswith("box") and is_common(token[:-3].lower()):
+            token = token[:-3]
+        if token.isupper() or "." in token or not english:
+            words.append(token)
+            continue
+        position = 0
+        for word in split_words(token, english=not wordnet.senses(token.lower())):
+            position = token.lower().find(word, position)
+            words.append(token[position : position + len(word)])
+    if template.split()[:1] == words[:1] or not words or not english:  # only the wiki's capital
+        return [word if word.isupper() else word.lower() for word in words[:1]] + words[1:]
+    return words
+
+
+def make_drafts(survey: Survey) -> list[Draft]:
+    words = {use.name: template_words(use.name, survey.english) for use in survey.templates}
+    series = Counter(tuple(w[:-1]) for w in words.values() if w and w[-1].isdecimal())
+    groups: dict[str, list[tuple[str, TemplateUse]]] = defaultdict(list)
+    for use in sorted(survey.templates, key=lambda use: (-use.subjects, use.name)):
+        own = words[use.name]
+        if len(own) > 2 and series[tuple(own[:-1])] >= _MIN_SERIES:
+            own = own[:-2]  # `Episode Season 4`: the word before the number only counts
+        own = _shared_start(use, own, words)
+        kept = [w for w in own if not w.isdecimal() and w.lower() not in _VERSION_WORDS]
+        name = " ".join(own if own[:1] == ["New"] else kept or own) or use.name
+        groups[signature(name.lower().replace(".", ""))].append((name, use))
+    drafts = [Draft(group[0][0], [use for _, use in group]) for group in groups.values()]
+    for draft in drafts:
+        if len(draft.uses) > 1:
+            draft.evidence.append("its templates have one canonical name, or are stacked parts of one box")
+    return _merge_replaced(drafts, survey)
+
+
+def _shared_start(use: TemplateUse, own: list[str], words: dict[str, list[str]]) -> list[str]:
+    """`ship career` nearly always comes with `ship characteristics`: both are `ship`."""
+    for other, shared in use.companions.items():
+        theirs = [word.lower() for word in words[other]]
+        if own and theirs[:1] == [own[0].lower()] and shared >= max(_MIN_SERIES, 0.7 * use.subjects):
+            return own[:1] if theirs[1:2] != [w.lower() for w in own[1:2]] else own[:2]
+    return own
+
+
+def _merge_replaced(drafts: list[Draft], survey: Survey) -> list[Draft]:
+    """A template that editors replace, nearly always by one other and never back, duplicates it."""
+    owner = {use.name: draft for draft in drafts for use in draft.uses}
+    moves = survey.history.templates
+    departures, arrivals = Counter[str](), Counter[str]()
+    for (old, new), count in moves.items():
+        departures[old] += count
+        arrivals[new] += count
+    for (old, new), count in sorted(moves.items()):
+        source, target = owner.get(old), owner.get(new)
+        if not source or not target or source is target or arrivals[old]:
+            continue
+        is_sole = count >= max(_MIN_TRANSFERS, 0.9 * departures[old], 0.9 * arrivals[new])
+        if is_sole and count > sum(use.subjects for use in source.uses):
+            target.uses += source.uses
+            target.evidence.append(f"editors replaced {old} by {new} on {count} pages")
+            owner.update({use.name: target for use in source.uses})
+            drafts.remove(source)
+    return drafts

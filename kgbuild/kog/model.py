@@ -1,0 +1,125 @@
+"""The ontology, as KOG induces it and a graph folder stores it."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from msgspec import Struct
+
+
+class Attribute(Struct, omit_defaults=True):
+    """A property as one class uses it."""
+
+    name: str
+    property: str
+    type: str
+    """A kind of value, or `place`."""
+    unit: str | None = None
+    range: str | None = None
+    """For entities, the class that they belong to."""
+    strict: bool = False
+    """Whether nearly all values have that type, so that any other is suspect."""
+    multiple: bool = False
+    uses: int = 0
+    keys: list[str] = []
+    key_names: list[str] = []
+    aliases: list[str] = []
+    maps_to: list[str] = []
+    evidence: list[str] = []
+
+
+class Property(Struct, omit_defaults=True):
+    id: str
+    name: str
+    type: str
+    unit: str | None = None
+    range: str | None = None
+    uses: int = 0
+    aliases: list[str] = []
+    parents: list[str] = []
+    """Those that it is a subproperty of in every class."""
+    units: list[str] = []
+    """Where its numbers come in several units or in money: each has a subproperty."""
+
+
+class Class(Struct, omit_defaults=True):
+    id: str
+    name: str
+    templates: list[str] = []
+    instances: int = 0
+    wordnet: str | None = None
+    mapping_type: str | None = None
+    mapping_confidence: float | None = None
+    aliases: list[str] = []
+    parents: list[str] = []
+    attributes: list[Attribute] = []
+    evidence: list[str] = []
+
+
+class Ontology(Struct, dict=True):
+    """Classes and properties by id, the local part of their IRIs."""
+
+    classes: dict[str, Class] = {}
+    properties: dict[str, Property] = {}
+    synset_classes: dict[str, str] = {}
+
+    @cached_property
+    def _lineages(self) -> dict[str, frozenset[str]]:
+        return {}
+
+    def lineage(self, class_id: str) -> frozenset[str]:
+        """A class and its ancestors."""
+        if class_id not in self._lineages:
+            parents = map(self.lineage, self.classes[class_id].parents)
+            self._lineages[class_id] = frozenset({class_id}.union(*parents))
+        return self._lineages[class_id]
+
+    @cached_property
+    def template_classes(self) -> dict[str, Class]:
+        return {template: c for c in self.classes.values() for template in c.templates}
+
+    @cached_property
+    def children(self) -> dict[str | None, list[Class]]:
+        """Direct subclasses, the largest first; the roots are under None."""
+        found: dict[str | None, list[Class]] = {}
+        for each in sorted(self.classes.values(), key=lambda c: (-c.instances, c.id)):
+            for parent in each.parents or [None]:  # type: ignore[list-item]
+                found.setdefault(parent, []).append(each)
+        return found
+
+    @cached_property
+    def _mappings(self) -> dict[str, dict[str, list[str]]]:
+        classes = self.classes.values()
+        return {c.id: {a.property: a.maps_to for a in c.attributes if a.maps_to} for c in classes}
+
+    def superproperties(self, property_id: str, owner: Class | None = None) -> set[str]:
+        """What a value of a property is also a value of, in a class or in all."""
+        related = [self._mappings[c] for c in self.lineage(owner.id)] if owner else []
+        found: set[str] = set()
+        waiting = [property_id]
+        while waiting:
+            current = waiting.pop()
+            reached = {parent for mappings in related for parent in mappings.get(current, ())}
+            reached.update(self.properties[current].parents)
+            waiting += reached - found
+            found |= reached
+        return found - {property_id}
+
+
+def class_id(name: str) -> str:
+    return "".join(word[:1].upper() + word[1:] for word in _words(name)) or "Unnamed"
+
+
+def property_id(name: str) -> str:
+    first, *rest = list(_words(name.lower())) or ["unnamed"]
+    return first + "".join(word.capitalize() for word in rest)
+
+
+def unit_property_id(base: str, unit: str) -> str:
+    return f"{base}_in_{unit.replace('1/', 'per_').replace('/', '_per_')}".replace("*", "").replace(" ", "")
+
+
+def _words(name: str) -> Iterable[str]:
+    """Only characters that every SPARQL and XML parser takes in a name."""
+    kept = (c if (c.isalpha() and c >= "À") or (c.isascii() and c.isalnum()) else " " for c in name.replace(".", "").replace("'", ""))
+    words = "".join(kept).split()
+    return ["n", *words] if words and words[0][0].isdigit() else words

@@ -1,0 +1,19 @@
+"""The ontology checked by HermiT, the OWL 2 reasoner that owlready2 carries."""
+
+import io
+
+from kgbuild.java import java
+
+
+def inconsistencies(ntriples: bytes, iri: str) -> list[str]:
+    """What the reasoner objects to; nothing if the ontology is consistent."""
+    import owlready2
+
+    owlready2.JAVA_EXE = str(java())
+    world = owlready2.World()
+    world.get_ontology(iri).load(fileobj=io.BytesIO(ntriples), format="ntriples")
+    try:
+        owlready2.sync_reasoner_hermit(world, debug=0)
+    except owlready2.OwlReadyInconsistentOntologyError:
+        return ["The ontology is inconsistent."]
+    return [f"{each.iri} can have no instance." for each in world.inconsistent_classes() if each is not owlready2.Nothing]

@@ -1,0 +1,63 @@
+"""What KOG needs to know of a corpus. Its size depends on the schema, not on the number of pages."""
+
+from collections import Counter
+
+from msgspec import Struct, field
+
+SAMPLED_INSTANCES = 64
+
+
+class Instance(Struct):
+    """One of a sample of a template's subjects."""
+
+    synsets: list[str]
+    lemmas: list[str]
+    sentence: str
+    categories: list[str]
+
+
+class KeyUse(Struct):
+    """How one template uses the keys that share a name."""
+
+    name: str
+    keys: list[str]
+    subjects: int
+    values: int
+    types: dict[str, int]
+    """Counts of values by kind; quantities by unit as well, as in `quantity m`."""
+    filled: int = 0
+    """Bit n is set if sampled instance n has it."""
+    common_values: list[str] = []
+    cues: list[str] = []
+    """The words that come before its values in first sentences."""
+    synsets: list[str] = []
+    """The types of the entities among its values."""
+
+
+class TemplateUse(Struct):
+    name: str
+    subjects: int
+    instances: list[Instance] = []
+    keys: list[KeyUse] = []
+    companions: dict[str, int] = {}
+    """How many of its subjects each other template also describes."""
+    categories: list[str] = []
+    """Those of the template's own page."""
+
+
+class History(Struct):
+    """How often editors moved from one template, or key, to another."""
+
+    templates: dict[tuple[str, str], int] = field(default_factory=Counter)
+    keys: dict[tuple[str, str, str, str], int] = field(default_factory=Counter)
+    """By old template, old key name, new template and new key name."""
+
+
+class Survey(Struct):
+    templates: list[TemplateUse]
+    entity_types: dict[str, int] = {}
+    """How many entities have each synset from their categories, occupation or definition."""
+    hearst: dict[tuple[str, str], int] = {}
+    """Counts of "Y such as X", by (X, Y)."""
+    history: History = field(default_factory=History)
+    english: bool = True

@@ -1,0 +1,23 @@
+"""The choices that decide what a build gives."""
+
+from msgspec import Struct, field
+
+from kgbuild.kog.overrides import Overrides
+from kgbuild.wikitext.rules import Rules
+
+EXTRACTORS = ("infobox",)
+
+
+class Settings(Struct, kw_only=True):
+    extract: list[str]
+    base: str
+    wiki_url: str | None = None
+    allow_partial: bool = False
+    base_ontology: bool = True
+    history: list[str] = []
+    rules: Rules = field(default_factory=Rules)
+    overrides: Overrides = field(default_factory=Overrides)
+
+    @property
+    def reads_prose(self) -> bool:
+        return self.extract != ["infobox"]

@@ -1,0 +1,127 @@
+"""The processes that run a stage's tasks, and the progress bar over them."""
+
+import gc
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import ExitStack, contextmanager
+from types import TracebackType
+from typing import Any, Self, TypeVar
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TimeElapsedColumn
+
+from kgbuild.errors import KgbuildError
+
+T = TypeVar("T")
+R = TypeVar("R")
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+def core_count() -> int:
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
+class Workers:
+    """With one job, tasks run in this process."""
+
+    def __init__(self, jobs: int, show_progress: bool = False) -> None:
+        self.jobs = jobs
+        console = Console(stderr=True)
+        self.progress = Progress(
+            "{task.description:<26}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn(),
+            console=console, disable=not show_progress, refresh_per_second=4,
+        )  # fmt: skip
+        self._executor: Executor | None = None
+        self._cleanup = ExitStack()
+
+    def __enter__(self) -> Self:
+        self._cleanup.enter_context(self.progress)
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.release(kill=error is not None)
+        self._cleanup.close()
+
+    def release(self, kill: bool = False) -> None:
+        """End the processes; the next `map` starts new ones."""
+        if self._executor:
+            self._executor.shutdown(kill_workers=kill)  # type: ignore[call-arg]
+            self._executor = None
+
+    @contextmanager
+    def step(self, description: str, total: int | None = None) -> Iterator[TaskID]:
+        bar = self.progress.add_task(description, total=total)
+        yield bar
+        self.progress.update(bar, total=total or 1, completed=total or 1)
+
+    def map(self, description: str, function: Callable[[T], R], tasks: Sequence[T]) -> list[R]:
+        with self.step(description, len(tasks)) as bar:
+            results = []
+            for result in self.results(function, tasks):
+                results.append(result)
+                self.progress.advance(bar)
+            return results
+
+    def results(self, function: Callable[[T], R], tasks: Sequence[T]) -> Iterator[R]:
+        """In the order of the tasks, so that nothing depends on which worker was quicker."""
+        if self.jobs == 1 or len(tasks) == 1:
+            yield from (_run(function, task) for task in tasks)
+            return
+        try:
+            futures: list[Future[R]] = [self._pool().submit(_run, function, task) for task in tasks]
+            while futures:
+                yield futures.pop(0).result()
+        except BrokenExecutor:
+            raise Interrupted(
+                "A worker process died, perhaps for lack of memory. "
+                "Run the same command again to continue, with fewer --jobs if it recurs."
+            ) from None
+
+    def _pool(self) -> Any:
+        if not self._executor:
+            # Unlike multiprocessing, loky neither forks threads nor reruns the user's script.
+            from loky import ProcessPoolExecutor
+
+            self._executor = ProcessPoolExecutor(self.jobs, env=_ONE_THREAD, initializer=_follow_parent)
+        return self._executor
+
+
+class Interrupted(KgbuildError):
+    """A build stopped for a passing reason; its finished work is kept."""
+
+
+def _follow_parent() -> None:
+    """A worker whose build was killed must not go on writing into the folder."""
+    import signal
+    import threading
+    import time
+
+    parent = os.getppid()
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _run(function: Callable[[T], R], task: T) -> R:
+    with collector_paused():
+        return function(task)
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Tasks make millions of acyclic objects, which Python's collector would scan in vain."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000, 50, 100)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)

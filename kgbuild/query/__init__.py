@@ -1,0 +1,1 @@
+"""Queries: expansion over aliases, plain-English questions, and their results."""

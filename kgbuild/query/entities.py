@@ -1,0 +1,121 @@
+"""One entity's classes and facts, each with its source."""
+
+import json
+from typing import Any
+
+from msgspec import Struct
+
+from kgbuild.errors import KgbuildError
+from kgbuild.graph.database import Database
+from kgbuild.graph.folder import Folder
+from kgbuild.graph.vocabulary import local_name, short_title
+from kgbuild.query.results import html_table
+from kgbuild.values.coordinates import show_coordinate
+from kgbuild.values.dates import show_date
+from kgbuild.sources.page import PART
+
+_NAMES = {"rdf:type": "class", "dct:subject": "category"}
+
+
+class NoSuchEntity(KgbuildError):
+    pass
+
+
+class Fact(Struct):
+    name: str
+    """The property's."""
+    property: str
+    kind: str
+    value: str
+    unit: str | None
+    qualifiers: dict[str, str]
+    group: int | None
+    template: str | None
+    attribute: str | None
+    extractor: str
+    confidence: float
+    evidence: str
+    flag: str | None
+    document: str | None
+    shown: str = ""
+    """The value for people."""
+
+    def source(self) -> str:
+        where = " | ".join(filter(None, (self.template, self.attribute))) or self.document
+        return f"{self.extractor}: {where or ' '.join(self.evidence.split())}"
+
+
+class Entity(Struct):
+    title: str
+    iri: str
+    page: str
+    url: str | None
+    revision: int
+    sentence: str
+    facts: list[Fact]
+    parts: list[str]
+    """The other things that its page describes."""
+
+    @property
+    def classes(self) -> list[str]:
+        return list(dict.fromkeys(fact.shown for fact in self.facts if fact.kind == "class"))
+
+    def _repr_html_(self) -> str:
+        rows = [[fact.name, fact.shown, fact.source()] for fact in self.facts]
+        return html_table(["property", "value", "source"], rows, len(rows))
+
+
+def show_value(kind: str, value: str, unit: str | None) -> str:
+    if kind == "date":
+        return show_date(value)
+    if kind == "coordinate":
+        return show_coordinate(value)
+    if kind in ("quantity", "money") or (kind == "number" and len(value) > 4):
+        return f"{float(value):,.10g} {unit or ''}".strip() if abs(float(value)) < 1e10 else f"{float(value):,.0f} {unit or ''}".strip()
+    return short_title(value) if kind == "entity" else value
+
+
+def find_page(db: Database, title: str) -> tuple[str, int, str]:
+    """A page's title, revision and first sentence, by a redirect or in any case."""
+    wanted = " ".join(title.replace("_", " ").split())
+    for condition in (
+        "title = $1",
+        "title IN (SELECT target FROM redirects WHERE title = $1)",
+        "lower(title) = lower($1) OR title IN (SELECT target FROM redirects WHERE lower(title) = lower($1))",
+    ):
+        if found := db.rows(f"SELECT title, revision, sentence FROM pages WHERE {condition} ORDER BY title", wanted):
+            return tuple(found[0])
+    close = db.rows(
+        """SELECT title FROM (
+               SELECT title, jaro_winkler_similarity(lower(title), lower($1))
+                   + contains(lower(title), lower($1))::INT AS likeness FROM pages)
+           WHERE likeness > 0.85 ORDER BY likeness DESC, title LIMIT 3""",
+        wanted,
+    )
+    hint = f" Did you mean: {'; '.join(name for (name,) in close)}?" if close else ""
+    raise NoSuchEntity(f"The graph has no page called {title!r}.{hint}")
+
+
+def describe(db: Database, folder: Folder, title: str) -> Entity:
+    page_title, _, part = title.strip().replace("_", " ").partition(PART)
+    page, revision, sentence = find_page(db, page_title)
+    entity = page + PART + part if part else page
+    rows = db.rows(
+        """SELECT entity, property, kind, value, unit, qualifiers, grp, template, attribute, extractor,
+               confidence, evidence, flag, document FROM facts WHERE page = ?
+           ORDER BY property = 'dct:subject', kind <> 'class', coalesce(grp, 0), property, confidence DESC, value""",
+        page,
+    )
+    facts = [_fact(folder, *row[1:]) for row in rows if row[0] == entity]
+    parts = sorted({row[0] for row in rows} - {entity})
+    url = folder.manifest.site.url
+    address = url + local_name(page) if url else None
+    return Entity(entity, folder.vocabulary.entity(entity), page, address, revision, "" if part else sentence, facts, parts)
+
+
+def _fact(folder: Folder, name: str, kind: str, value: str, unit: str | None, qualifiers: str | None, *rest: Any) -> Fact:
+    ontology = folder.ontology
+    label = ontology.properties[name[4:]].name if name.startswith("kgo:") else _NAMES.get(name, name[4:])
+    fact = Fact(label, folder.vocabulary.expand(name), kind, value, unit, json.loads(qualifiers or "{}"), *rest)
+    fact.shown = ontology.classes[value].name if kind == "class" else show_value(kind, value, unit)
+    return fact

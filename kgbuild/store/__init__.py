@@ -1,0 +1,1 @@
+"""Oxigraph and Fuseki, behind one small protocol."""

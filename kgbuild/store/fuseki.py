@@ -1,0 +1,123 @@
+"""An Apache Jena Fuseki that kgbuild fetches, loads, starts and stops."""
+
+import hashlib
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from string import Template
+
+from kgbuild.downloads import cached, conda_package
+from kgbuild.errors import KgbuildError
+from kgbuild.graph.folder import Folder
+from kgbuild.graph.tables import opened
+from kgbuild.graph.triples import Contents, write_triples
+from kgbuild.graph.vocabulary import string
+from kgbuild.java import java, program
+from kgbuild.resources import bundled
+
+VERSION = "5.6.0"
+_ARTIFACT = f"org.apache.jena:jena-fuseki-server:{VERSION}"
+_SHA256 = "d28c1eaf703122ee628895a460c20fa4aa60a892f435d403ea8c036f241da1f8"
+_JAR = f"jena-fuseki-server-{VERSION}.jar"
+_START_SECONDS = 90
+
+
+def fuseki_jar() -> Path:
+    if own := os.environ.get("KGBUILD_FUSEKI_JAR"):
+        return Path(own).absolute()
+    return cached(f"fuseki-{VERSION}", f"Fuseki {VERSION} (56 MB)", _fetch) / _JAR
+
+
+def _fetch(target: Path) -> None:
+    """Through Maven, so that the user's mirrors and proxies apply."""
+    maven = shutil.which("mvn") or program(conda_package("maven", "3.9.*"), "mvn")
+    command = [str(maven), "-B", "-q", "dependency:copy", f"-Dartifact={_ARTIFACT}", f"-DoutputDirectory={target}"]
+    environment = os.environ | {"JAVA_HOME": str(java().parent.parent)}
+    _run(command, f"Maven could not fetch {_ARTIFACT}; KGBUILD_FUSEKI_JAR can name a copy", target, environment)
+    if hashlib.sha256((target / _JAR).read_bytes()).hexdigest() != _SHA256:
+        raise KgbuildError(f"The fetched {_JAR} has the wrong checksum. Check Maven's mirror settings.")
+
+
+def _run(command: list[str], failure: str, folder: Path, environment: dict[str, str] | None = None) -> None:
+    done = subprocess.run(command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    if done.returncode:
+        lines = [line for line in done.stdout.splitlines() if "ERROR" in line] or done.stdout.splitlines()
+        raise KgbuildError(f"{failure}: {''.join(lines[:1])[:400]}")
+
+
+def _load(folder: Folder, target: Path) -> None:
+    with opened(folder, closure=True) as db:
+        files = write_triples(db, folder, Contents())
+        command = [str(java()), "-cp", str(fuseki_jar()), "tdb2.tdbloader", f"--loc={target}", *map(str, files)]
+        _run(command, "Fuseki's loader failed", db.scratch)
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
+@contextmanager
+def running(folder: Folder, timeout: float, port: int | None = None) -> Iterator[str]:
+    """Serve a graph read-only on loopback. Gives the server's address; its dataset is `/kg`."""
+    database = folder.derived(f"tdb2-{VERSION}", lambda target: _load(folder, target))
+    port = port or free_port()
+    with tempfile.TemporaryDirectory(prefix="kgbuild-fuseki-") as name:
+        base = Path(name)
+        config = Template((bundled("fuseki") / "config.ttl").read_text(encoding="utf-8"))
+        settings = config.substitute(location=string(str(database)), timeout=int(timeout * 1000))
+        (base / "service.ttl").write_text(settings, encoding="utf-8")
+        shutil.copy(bundled("fuseki") / "shiro.ini", base)
+        arguments = ["--localhost", "--no-cors", "--quiet", f"--port={port}", "--config=service.ttl"]
+        with started(arguments, base, port):
+            yield f"http://localhost:{port}"
+
+
+@contextmanager
+def started(arguments: list[str], base: Path, port: int) -> Iterator[None]:
+    log = base / "fuseki.log"
+    with log.open("wb") as output:
+        server = subprocess.Popen(
+            [*_dying_with_parent(), str(java()), "-jar", str(fuseki_jar()), *arguments],
+            cwd=base, env=os.environ | {"FUSEKI_BASE": str(base)}, start_new_session=True,
+            stdin=subprocess.DEVNULL, stdout=output, stderr=output,
+        )  # fmt: skip
+    try:
+        _wait_until_up(server, port, log)
+        yield
+    finally:
+        server.terminate()
+        try:
+            server.wait(15)
+        except subprocess.TimeoutExpired:
+            server.kill()
+            server.wait()
+
+
+def _dying_with_parent() -> list[str]:
+    """On Linux, a killed kgbuild leaves no server behind to hold the database's lock."""
+    setpriv = shutil.which("setpriv")
+    return [setpriv, "--pdeathsig", "TERM"] if setpriv else []
+
+
+def _wait_until_up(server: "subprocess.Popen[bytes]", port: int, log: Path) -> None:
+    import httpx
+
+    deadline = time.monotonic() + _START_SECONDS
+    with httpx.Client(trust_env=False, timeout=2) as client:
+        while server.poll() is None and time.monotonic() < deadline:
+            try:
+                client.get(f"http://localhost:{port}/$/ping")
+                return
+            except httpx.TransportError:
+                time.sleep(0.1)
+    said = log.read_text(errors="replace")
+    if "lock" in said.lower():
+        raise KgbuildError("Another Fuseki is already serving this graph. Use it, or stop it first.")
+    raise KgbuildError(f"Fuseki did not start: {' '.join(said.split())[:400]}")

@@ -1,0 +1,39 @@
+"""What a triple store must do, and what it answers."""
+
+from typing import NamedTuple, Protocol
+
+from pyoxigraph import BlankNode, Literal, NamedNode, QueryBoolean, QuerySolutions, QueryTriples, Triple
+
+Term = NamedNode | BlankNode | Literal | Triple
+Answer = QuerySolutions | QueryBoolean | QueryTriples
+
+
+class Table(NamedTuple):
+    """The answer to any query. That of ASK is `truth`; those of CONSTRUCT and DESCRIBE are triples."""
+
+    variables: list[str]
+    rows: list[tuple[Term | None, ...]]
+    truth: bool | None = None
+    is_graph: bool = False
+
+
+class Store(Protocol):
+    def query(self, sparql: str) -> Table:
+        """Run complete, standard SPARQL."""
+
+
+def to_table(answer: Answer) -> Table:
+    if isinstance(answer, QueryBoolean):
+        return Table([], [], bool(answer))
+    if isinstance(answer, QuerySolutions):
+        return Table([variable.value for variable in answer.variables], list(map(tuple, answer)))
+    return graph_table(answer)
+
+
+def graph_table(triples: "QueryTriples | list[Triple]") -> Table:
+    rows = [(triple.subject, triple.predicate, triple.object) for triple in triples]
+    return Table(["subject", "predicate", "object"], list(rows), is_graph=True)
+
+
+def text_of(term: Term | None) -> str:
+    return "" if term is None else str(term) if isinstance(term, Triple) else term.value
