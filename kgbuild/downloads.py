@@ -39,13 +39,15 @@ def conda_package(name: str, version: str, dependencies: bool = True) -> Path:
         import rattler
 
         async def install() -> None:
-            spec = f"{name} {version}"
+            spec = f"{name} {version}.*"
             if dependencies:
                 machine = rattler.VirtualPackage.detect()
                 records = await rattler.solve(["conda-forge"], [spec], virtual_packages=machine)
                 await rattler.install(records, prefix, show_progress=sys.stderr.isatty())
             else:
-                found = await rattler.Gateway().query(["conda-forge"], ["noarch"], [spec], recursive=False)
+                found = await rattler.Gateway().query(
+                    ["conda-forge"], ["noarch"], [spec], recursive=False
+                )
                 record = next(record for records in found for record in records)
                 from rattler.package_streaming import download_and_extract
 
@@ -60,4 +62,4 @@ def conda_package(name: str, version: str, dependencies: bool = True) -> Path:
                 "Check the network, or install it yourself."
             ) from None
 
-    return cached(f"{name}-{version.rstrip('.*')}", f"{name} {version}", fetch)
+    return cached(f"{name}-{version}", f"{name} {version}", fetch)

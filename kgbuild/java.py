@@ -22,9 +22,11 @@ def java() -> Path:
             version = re.search(r'version "(\d+)', banner)
             if version and int(version[1]) >= LEAST_VERSION:
                 return Path(found).resolve()
-    return program(conda_package("openjdk", "21.*"), "java").resolve()
+    return program(conda_package("openjdk", "21"), "java").resolve()
 
 
 def program(prefix: Path, name: str) -> Path:
-    folders = os.pathsep.join(str(prefix / folder) for folder in ("bin", "Library/bin", "Library/lib/jvm/bin"))
+    folders = os.pathsep.join(
+        str(prefix / folder) for folder in ("bin", "Library/bin", "Library/lib/jvm/bin")
+    )
     return Path(shutil.which(name, path=folders) or name)

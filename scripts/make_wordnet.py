@@ -67,7 +67,10 @@ def main() -> None:
     for _, lemmas, pointers in synsets("data.verb").values():
         for symbol, offset, part, words in pointers:
             if symbol == "+" and part == "n":
-                verb, noun = lemmas[int(words[:2], 16) - 1], nouns[offset][1][int(words[2:], 16) - 1]
+                verb, noun = (
+                    lemmas[int(words[:2], 16) - 1],
+                    nouns[offset][1][int(words[2:], 16) - 1],
+                )
                 derived[verb.lower()].add(noun.lower())
     write("derived", {verb: " ".join(sorted(found)) for verb, found in derived.items()})
     write("verb_forms", {fields[0]: fields[1] for fields in records("verb.exc")})

@@ -77,14 +77,22 @@ def dump_files(sources: Sources) -> list[str]:
 def workers_for(dumps: list[str], jobs: int | None, progress: bool) -> Workers:
     if jobs is not None and jobs < 1:
         raise KgbuildError("--jobs must be 1 or more.")
-    is_small = all(Path(dump).is_file() for dump in dumps) and sum(Path(d).stat().st_size for d in dumps) < _WORTH_WORKERS
+    is_small = (
+        all(Path(dump).is_file() for dump in dumps)
+        and sum(Path(d).stat().st_size for d in dumps) < _WORTH_WORKERS
+    )
     return Workers(jobs or (1 if is_small else core_count()), progress)
 
 
 def _extractors(extract: str | Iterable[str]) -> list[str]:
-    names = {name.strip().lower() for name in (extract.split(",") if isinstance(extract, str) else extract)}
+    names = {
+        name.strip().lower()
+        for name in (extract.split(",") if isinstance(extract, str) else extract)
+    }
     if unknown := sorted(names - {*EXTRACTORS}):
-        raise KgbuildError(f"There is no extractor {unknown[0]!r}. Choose from: {', '.join(EXTRACTORS)}.")
+        raise KgbuildError(
+            f"There is no extractor {unknown[0]!r}. Choose from: {', '.join(EXTRACTORS)}."
+        )
     if "infobox" not in names:
         raise KgbuildError("--extract must include infobox, which the other extractors learn from.")
     return [name for name in EXTRACTORS if name in names]
@@ -95,7 +103,9 @@ def articles(sources: Sources, *, rules: PathLike | None = None) -> Iterator[Art
 
     Pages that are past a limit are left out.
     """
-    settings = Settings(extract=[], base=DEFAULT_BASE, rules=read_rules(rules) if rules else Rules())
+    settings = Settings(
+        extract=[], base=DEFAULT_BASE, rules=read_rules(rules) if rules else Rules()
+    )
     with TemporaryDirectory(prefix="kgbuild-") as name, Workers(1) as workers:
         with Database() as db:
             scans = scan(dump_files(sources), Path(name), settings, workers)

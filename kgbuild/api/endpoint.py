@@ -12,7 +12,9 @@ from kgbuild.store.endpoint import EndpointStore
 from kgbuild.store.protocol import Store, text_of
 
 
-def run_query(store: Store, vocabulary: Vocabulary, query: str | os.PathLike[str], expand: bool) -> Results:
+def run_query(
+    store: Store, vocabulary: Vocabulary, query: str | os.PathLike[str], expand: bool
+) -> Results:
     sparql, notes = query_text(query, vocabulary), list[str]()
     if expand:
         sparql, notes = Expansion(store, vocabulary).resolve_aliases(sparql)
@@ -23,7 +25,12 @@ class Endpoint:
     """A SPARQL server that holds a graph. `graph` names the named graph that it was loaded into."""
 
     def __init__(
-        self, url: str, *, user: str | None = None, password: str | None = None, graph: str | None = None
+        self,
+        url: str,
+        *,
+        user: str | None = None,
+        password: str | None = None,
+        graph: str | None = None,
     ) -> None:
         self.store = EndpointStore(url, user, password, graph)
 

@@ -37,11 +37,11 @@ class Graph:
 
     @cached_property
     def _store(self) -> OxigraphStore:
-        return OxigraphStore.of(self.folder)
+        return OxigraphStore(self.folder)
 
     @cached_property
     def _stated_store(self) -> OxigraphStore:
-        return OxigraphStore.of(self.folder, inferred=False)
+        return OxigraphStore(self.folder, inferred=False)
 
     @cached_property
     def _asker(self) -> "Asker":
@@ -63,7 +63,9 @@ class Graph:
         """
         from kgbuild.api.endpoint import run_query
 
-        return run_query(self._store if expand else self._stated_store, self.folder.vocabulary, query, expand)
+        return run_query(
+            self._store if expand else self._stated_store, self.folder.vocabulary, query, expand
+        )
 
     def show(self, title: str) -> "Entity":
         """One entity's classes and facts, each with its source."""
@@ -108,7 +110,9 @@ class Graph:
 
         endpoint.store.check_replaceable()
         with opened(self.folder, closure=True) as db:
-            return endpoint.store.replace(join_files(write_triples(db, self.folder, Contents(inferred=inferred))))
+            return endpoint.store.replace(
+                join_files(write_triples(db, self.folder, Contents(inferred=inferred)))
+            )
 
     def ontology(self, format: Literal["tree", "json", "turtle", "rdfxml"] = "json") -> Any:
         """The ontology: a dict for `json`, else text."""
@@ -134,7 +138,9 @@ class Graph:
         """The evidence for a class's parents, WordNet synset and attribute mappings."""
         from kgbuild.kog.views import explanation, find_class
 
-        return "\n".join(explanation(self.folder.ontology, find_class(self.folder.ontology, class_name)))
+        return "\n".join(
+            explanation(self.folder.ontology, find_class(self.folder.ontology, class_name))
+        )
 
     def inconsistencies(self) -> list[str]:
         """What an OWL reasoner objects to in the ontology. Needs Java, which is fetched if missing."""
@@ -147,7 +153,9 @@ class Graph:
         from kgbuild.kog.editing import suggest_template
         from kgbuild.kog.views import find_class
 
-        return suggest_template(self.folder.ontology, name, find_class(self.folder.ontology, parent))
+        return suggest_template(
+            self.folder.ontology, name, find_class(self.folder.ontology, parent)
+        )
 
     def migrate(self, wikitext: str, to: str) -> str:
         """The wikitext with its infobox rewritten for the class `to`."""
@@ -158,7 +166,12 @@ class Graph:
 
         wiki, ontology = stored_wiki(self.folder.data), self.folder.ontology
         titles = Titles(wiki.site)
-        return migrate(ontology, wikitext, find_class(ontology, to), lambda name: wiki.catalogue.target(titles.template(name)))
+        return migrate(
+            ontology,
+            wikitext,
+            find_class(ontology, to),
+            lambda name: wiki.catalogue.target(titles.template(name)),
+        )
 
 
 def open_graph(path: str | os.PathLike[str]) -> Graph:

@@ -17,13 +17,22 @@ app = typer.Typer(
 )
 
 GraphFolder = Annotated[Path, typer.Argument(metavar="DIR", help="A built graph.")]
-Expand = Annotated[bool, typer.Option(help="Include subclasses, aliases and the places in a place.")]
+Expand = Annotated[
+    bool, typer.Option(help="Include subclasses, aliases and the places in a place.")
+]
 User = Annotated[
     str | None,
-    typer.Option(envvar="KGBUILD_USER", help="A user of the endpoint. The password is read from KGBUILD_PASSWORD."),
+    typer.Option(
+        envvar="KGBUILD_USER",
+        help="A user of the endpoint. The password is read from KGBUILD_PASSWORD.",
+    ),
 ]
-NamedGraph = Annotated[str | None, typer.Option("--graph", metavar="IRI", help="A named graph of the endpoint.")]
-Jobs = Annotated[int | None, typer.Option("--jobs", "-j", help="Worker processes. Default: every core.")]
+NamedGraph = Annotated[
+    str | None, typer.Option("--graph", metavar="IRI", help="A named graph of the endpoint.")
+]
+Jobs = Annotated[
+    int | None, typer.Option("--jobs", "-j", help="Worker processes. Default: every core.")
+]
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _WIDEST_COLUMN = 60
@@ -39,7 +48,9 @@ def _version(wanted: bool) -> None:
 
 @app.callback()
 def options(
-    version: Annotated[bool, typer.Option("--version", callback=_version, help="Show the version.")] = False,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, help="Show the version.")
+    ] = False,
 ) -> None:
     pass
 

@@ -16,7 +16,11 @@ if TYPE_CHECKING:
 
 
 @app.command()
-def demo(output: Annotated[Path, Option("--output", "-o", help="Where to build it.")] = Path("kgbuild-demo")) -> None:
+def demo(
+    output: Annotated[Path, Option("--output", "-o", help="Where to build it.")] = Path(
+        "kgbuild-demo"
+    ),
+) -> None:
     """Build the bundled sample wiki and ask it a question."""
     graph = kgbuild.demo(output)
     summarise(graph)
@@ -36,17 +40,34 @@ Try next:
 
 @app.command()
 def build(
-    sources: Annotated[list[str], Argument(metavar="SOURCE...", help="Dump files, folders of them, or - for standard input.")],
-    output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="The graph folder to write.")],
-    extract: Annotated[str | None, Option(help="Extractors, separated by commas. Default: all.")] = None,
+    sources: Annotated[
+        list[str],
+        Argument(metavar="SOURCE...", help="Dump files, folders of them, or - for standard input."),
+    ],
+    output: Annotated[
+        Path, Option("--output", "-o", metavar="DIR", help="The graph folder to write.")
+    ],
+    extract: Annotated[
+        str | None, Option(help="Extractors, separated by commas. Default: all.")
+    ] = None,
     jobs: Jobs = None,
-    wiki_url: Annotated[str | None, Option(help="The wiki's address, where the dump's is wrong.")] = None,
+    wiki_url: Annotated[
+        str | None, Option(help="The wiki's address, where the dump's is wrong.")
+    ] = None,
     base: Annotated[str, Option(help="The start of the graph's IRIs.")] = DEFAULT_BASE,
     rules: Annotated[Path | None, Option(help="A TOML file of template and unit rules.")] = None,
-    overrides: Annotated[Path | None, Option(help="A TOML file of corrections to the ontology.")] = None,
-    history: Annotated[list[Path] | None, Option(help="A history dump or an older snapshot. May be repeated.")] = None,
-    base_ontology: Annotated[bool, Option(help="Let rare classes borrow from the bundled ontology.")] = True,
-    allow_partial: Annotated[bool, Option("--allow-partial", help="Read a cut-off dump as far as it is whole.")] = False,
+    overrides: Annotated[
+        Path | None, Option(help="A TOML file of corrections to the ontology.")
+    ] = None,
+    history: Annotated[
+        list[Path] | None, Option(help="A history dump or an older snapshot. May be repeated.")
+    ] = None,
+    base_ontology: Annotated[
+        bool, Option(help="Let rare classes borrow from the bundled ontology.")
+    ] = True,
+    allow_partial: Annotated[
+        bool, Option("--allow-partial", help="Read a cut-off dump as far as it is whole.")
+    ] = False,
 ) -> None:
     """Build a graph from MediaWiki dumps."""
     graph = kgbuild.build(
@@ -66,13 +87,22 @@ def summarise(graph: "Graph") -> None:
     say(f"Built {graph.folder.root}")
     say(f"  Read      {listed(summary.counts, ('pages', 'articles', 'redirects', 'infoboxes'))}")
     say(f"  Facts     {summary.counts['facts']:,} facts ({listed(summary.facts)})")
-    say(f"  Ontology  {listed(summary.counts, ('classes', 'template classes', 'properties', 'flagged facts'))}")
+    say(
+        f"  Ontology  {listed(summary.counts, ('classes', 'template classes', 'properties', 'flagged facts'))}"
+    )
     for reason, count in summary.skipped.items():
         say(f"  Skipped   {count:,} {reason}")
     log = graph.folder.data / "skipped.log"
     if lines := log.read_text(encoding="utf-8").splitlines():
-        say("".join(f"            {line[:150]}\n" for line in lines[:3]) + f"            (all in {log})")
+        say(
+            "".join(f"            {line[:150]}\n" for line in lines[:3])
+            + f"            (all in {log})"
+        )
     if commonest := list(summary.unrendered_templates.items())[:8]:
-        say("  No rule   " + ", ".join(f"{{{{{name}}}}} {count:,}×" for name, count in commonest) + " (add some with --rules)")
+        say(
+            "  No rule   "
+            + ", ".join(f"{{{{{name}}}}} {count:,}×" for name, count in commonest)
+            + " (add some with --rules)"
+        )
     for note in summary.notes:
         say(f"  Note      {note}")

@@ -28,4 +28,6 @@ def migrate(
     to: Annotated[str, Option(metavar="CLASS", help="The class, or template, to move it to.")],
 ) -> None:
     """Rewrite an infobox for another class."""
-    write(kgbuild.open(folder).migrate(sys.stdin.read() if file == Path("-") else read_text(file), to))
+    write(
+        kgbuild.open(folder).migrate(sys.stdin.read() if file == Path("-") else read_text(file), to)
+    )

@@ -20,20 +20,29 @@ def export(
         Literal["turtle", "ntriples", "nquads", "jsonl", "parquet"] | None,
         Option("--format", help="Default: by the file's ending, else turtle."),
     ] = None,
-    output: Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Compressed if it ends in .gz, .bz2 or .xz.")] = None,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", metavar="FILE", help="Compressed if it ends in .gz, .bz2 or .xz."),
+    ] = None,
     ontology: Annotated[bool, Option(help="Include the ontology.")] = True,
     inferred: Inferred = True,
-    provenance: Annotated[bool, Option("--provenance", help="Add each fact's source, as reified statements.")] = False,
+    provenance: Annotated[
+        bool, Option("--provenance", help="Add each fact's source, as reified statements.")
+    ] = False,
 ) -> None:
     """Write the graph as RDF, JSON lines or Parquet."""
     target = sys.stdout.buffer if output in (None, Path("-")) else output
-    kgbuild.open(folder).export(target, output_format, ontology=ontology, inferred=inferred, provenance=provenance)  # type: ignore[arg-type]
+    kgbuild.open(folder).export(
+        target, output_format, ontology=ontology, inferred=inferred, provenance=provenance
+    )  # type: ignore[arg-type]
 
 
 @app.command()
 def load(
     folder: GraphFolder,
-    endpoint: Annotated[str, Option(metavar="URL", help="A Fuseki dataset, such as http://localhost:3030/kg.")],
+    endpoint: Annotated[
+        str, Option(metavar="URL", help="A Fuseki dataset, such as http://localhost:3030/kg.")
+    ],
     user: User = None,
     graph: NamedGraph = None,
     inferred: Inferred = True,

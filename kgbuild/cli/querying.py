@@ -9,7 +9,17 @@ import msgspec
 from typer import Argument, Option
 
 import kgbuild
-from kgbuild.cli.app import Expand, GraphFolder, NamedGraph, User, app, say, write, write_data, write_table
+from kgbuild.cli.app import (
+    Expand,
+    GraphFolder,
+    NamedGraph,
+    User,
+    app,
+    say,
+    write,
+    write_data,
+    write_table,
+)
 from kgbuild.errors import KgbuildError
 
 if TYPE_CHECKING:
@@ -36,28 +46,46 @@ def ask(
 def write_answers(answers: "Answers") -> None:
     write(f"Read as: {'; '.join(answers.reading)}\n\n{answers.sparql}\n\n")
     if answers.answers:
-        write_table(["answer", *answers.answers[0].why], [[a.title, *a.why.values()] for a in answers])
+        write_table(
+            ["answer", *answers.answers[0].why], [[a.title, *a.why.values()] for a in answers]
+        )
     write(f"\n{len(answers):,} answer{'s' * (len(answers) != 1)}")
 
 
 @app.command()
 def query(
-    arguments: Annotated[list[str], Argument(metavar="DIR QUERY", help="A built graph; then SPARQL, a file, - or a bundled query's name.")],
+    arguments: Annotated[
+        list[str],
+        Argument(
+            metavar="DIR QUERY",
+            help="A built graph; then SPARQL, a file, - or a bundled query's name.",
+        ),
+    ],
     output_format: Annotated[Literal["table", "json", "csv", "tsv"], Option("--format")] = "table",
     expand: Expand = True,
-    endpoint: Annotated[str | None, Option(metavar="URL", help="A SPARQL server, in place of DIR.")] = None,
+    endpoint: Annotated[
+        str | None, Option(metavar="URL", help="A SPARQL server, in place of DIR.")
+    ] = None,
     user: User = None,
     graph: NamedGraph = None,
 ) -> None:
     """Run a SPARQL query."""
     if len(arguments) != (1 if endpoint else 2):
-        raise KgbuildError("Give a graph and one quoted query: kgbuild query DIR QUERY, or --endpoint URL QUERY.")
+        raise KgbuildError(
+            "Give a graph and one quoted query: kgbuild query DIR QUERY, or --endpoint URL QUERY."
+        )
     target = connect(endpoint, user, graph) if endpoint else kgbuild.open(arguments[0])
-    results = target.query(sys.stdin.read() + "\n" if arguments[-1] == "-" else arguments[-1], expand=expand)
+    results = target.query(
+        sys.stdin.read() + "\n" if arguments[-1] == "-" else arguments[-1], expand=expand
+    )
     for note in results.notes:
         say(note)
     if output_format != "table":
-        writers = {"json": lambda: results.to_json() + "\n", "csv": results.to_csv, "tsv": results.to_tsv}
+        writers = {
+            "json": lambda: results.to_json() + "\n",
+            "csv": results.to_csv,
+            "tsv": results.to_tsv,
+        }
         write_data(writers[output_format]())
     elif results.table.truth is not None:
         write(str(results.table.truth).lower())
@@ -69,7 +97,9 @@ def query(
 
 
 def connect(url: str, user: str | None, graph: str | None) -> "kgbuild.Endpoint":
-    return kgbuild.Endpoint(url, user=user, password=os.environ.get("KGBUILD_PASSWORD"), graph=graph)
+    return kgbuild.Endpoint(
+        url, user=user, password=os.environ.get("KGBUILD_PASSWORD"), graph=graph
+    )
 
 
 @app.command()
@@ -79,11 +109,15 @@ def show(folder: GraphFolder, title: str, output_format: TableOrJson = "table") 
     if output_format == "json":
         write_data(msgspec.json.format(msgspec.json.encode(entity)).decode() + "\n")
         return
-    write(f"{entity.title}  <{entity.iri}>\nSource: {entity.url or entity.page}, revision {entity.revision}")
+    write(
+        f"{entity.title}  <{entity.iri}>\nSource: {entity.url or entity.page}, revision {entity.revision}"
+    )
     write(f"{entity.sentence}\nClasses: {', '.join(entity.classes)}\n\n".lstrip())
     rows = []
     for fact in entity.facts:
-        notes = [f"{name}: {text}" for name, text in fact.qualifiers.items()] + [fact.flag] * bool(fact.flag)  # type: ignore[operator]
+        notes = [f"{name}: {text}" for name, text in fact.qualifiers.items()] + [fact.flag] * bool(
+            fact.flag
+        )  # type: ignore[operator]
         value = f"{fact.shown} ({'; '.join(notes)})" if notes else fact.shown
         name = fact.name if fact.group is None else f"{fact.name} #{fact.group}"
         rows.append([name, value, f"{fact.confidence:.2f}", fact.source()[:160]])
@@ -95,9 +129,15 @@ def show(folder: GraphFolder, title: str, output_format: TableOrJson = "table") 
 @app.command()
 def ontology(
     folder: GraphFolder,
-    output_format: Annotated[Literal["tree", "json", "turtle", "rdfxml"], Option("--format")] = "tree",
-    explain: Annotated[str | None, Option(metavar="CLASS", help="Give the evidence for one class.")] = None,
-    reason: Annotated[bool, Option("--reason", help="Check its consistency with an OWL reasoner.")] = False,
+    output_format: Annotated[
+        Literal["tree", "json", "turtle", "rdfxml"], Option("--format")
+    ] = "tree",
+    explain: Annotated[
+        str | None, Option(metavar="CLASS", help="Give the evidence for one class.")
+    ] = None,
+    reason: Annotated[
+        bool, Option("--reason", help="Check its consistency with an OWL reasoner.")
+    ] = False,
 ) -> None:
     """Show the induced ontology."""
     graph = kgbuild.open(folder)

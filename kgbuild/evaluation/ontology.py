@@ -34,7 +34,9 @@ def score_wordnet(ontology: Ontology, labels: Path) -> Score:
         if found and found.wordnet in row["synsets"].split("|"):
             score.right += 1
         else:
-            score.wrong.append(f"{row['template']}: {found and found.wordnet}, not {row['synsets']}")
+            score.wrong.append(
+                f"{row['template']}: {found and found.wordnet}, not {row['synsets']}"
+            )
     return score
 
 
@@ -47,8 +49,12 @@ def score_attributes(ontology: Ontology, labels: Path) -> Score:
     for (child, parent), labelled in rows.items():
         pairs = defaultdict(set)
         for row in labelled:
-            pairs[row["label"]].add((child, row["child_attribute"].lower(), row["parent_attribute"].lower()))
-        own, theirs = (_keys(ontology, ontology.template_classes.get(name)) for name in (child, parent))
+            pairs[row["label"]].add(
+                (child, row["child_attribute"].lower(), row["parent_attribute"].lower())
+            )
+        own, theirs = (
+            _keys(ontology, ontology.template_classes.get(name)) for name in (child, parent)
+        )
         predicted = {
             (child, a, b)
             for a, (mine, my_reach) in own.items()

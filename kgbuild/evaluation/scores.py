@@ -14,7 +14,9 @@ class Score(Struct):
     wrong: list[str] = []
     missed: list[str] = []
 
-    def add(self, predicted: Set[object], true: Set[object], either: Set[object] = frozenset()) -> None:
+    def add(
+        self, predicted: Set[object], true: Set[object], either: Set[object] = frozenset()
+    ) -> None:
         self.right += len(predicted & true)
         self.wrong += sorted(map(str, predicted - true - either))
         self.missed += sorted(map(str, true - predicted))
@@ -32,4 +34,6 @@ class Score(Struct):
 
 
 def read_tsv(path: Path) -> list[dict[str, str]]:
-    return list(csv.DictReader(read_text(path).splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE))
+    return list(
+        csv.DictReader(read_text(path).splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE)
+    )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import msgspec
 from msgspec import Struct
 
-from kgbuild.graph.database import columns
+from kgbuild.graph.rows import columns
 from kgbuild.kog.attribute_names import name_for_value
 from kgbuild.kog.entity_types import entity_types
 from kgbuild.values.model import Value

@@ -1,6 +1,7 @@
 """The ontology's hierarchies as tables, and what the facts add to the ontology in turn."""
 
-from kgbuild.graph.database import Database, columns
+from kgbuild.graph.database import Database
+from kgbuild.graph.rows import columns
 from kgbuild.kog.model import Ontology, unit_property_id
 
 

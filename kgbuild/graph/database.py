@@ -6,8 +6,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
 
-import duckdb
-import msgspec
+from kgbuild.graph.rows import write_rows
 
 MEMORY_PER_THREAD_MB = 400
 
@@ -22,13 +21,10 @@ def file_list(paths: Iterable[Path]) -> str:
     return f"[{', '.join(map(literal, escaped))}]"
 
 
-def write_rows(path: Path, rows: Iterable[Any]) -> None:
-    """Structs or dicts as JSON lines, the quickest way from Python into DuckDB."""
-    path.write_bytes(msgspec.json.Encoder().encode_lines(rows))
-
-
 class Database:
     def __init__(self, threads: int | None = None, scratch: Path | None = None) -> None:
+        import duckdb  # here, so that worker processes never load it
+
         self._scratch = tempfile.TemporaryDirectory(prefix="kgbuild-", dir=scratch)
         self.scratch = Path(self._scratch.name)
         self.connection = duckdb.connect(config={"temp_directory": str(self.scratch)})
@@ -41,7 +37,10 @@ class Database:
         return self
 
     def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        trace: TracebackType | None,
     ) -> None:
         self.connection.close()
         self._scratch.cleanup()
@@ -72,14 +71,12 @@ class Database:
         self.run(f"CREATE OR REPLACE TABLE {name} AS FROM {self.read_json([path], columns)}")
 
     def save(self, query: str, path: Path) -> None:
-        self.run(f"COPY ({query}) TO {literal(path)} (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1)")
+        self.run(
+            f"COPY ({query}) TO {literal(path)} (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1)"
+        )
 
     def save_lines(self, query: str, path: Path) -> None:
         """A one-column query as the lines of a file."""
-        self.run(f"COPY ({query}) TO {literal(path)} (FORMAT csv, HEADER false, QUOTE '', ESCAPE '', DELIMITER '\x01')")
-
-
-def columns(text: str) -> dict[str, str]:
-    """`"a, b INT"` as names and types; a column without a type is text."""
-    parts = (part.strip().partition(" ") for part in text.split(","))
-    return {name: kind or "VARCHAR" for name, _, kind in parts}
+        self.run(
+            f"COPY ({query}) TO {literal(path)} (FORMAT csv, HEADER false, QUOTE '', ESCAPE '', DELIMITER '\x01')"
+        )

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import IO, Any, Literal, get_args
 
 from kgbuild.errors import KgbuildError
-from kgbuild.graph.database import Database, columns, literal
+from kgbuild.graph.database import Database, literal
+from kgbuild.graph.rows import columns
 from kgbuild.graph.folder import Folder
 from kgbuild.graph.serialising import convert
 from kgbuild.graph.tables import opened
@@ -42,7 +43,10 @@ def output_file(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
     if target.is_dir() or not target.parent.is_dir():
         raise KgbuildError(f"Cannot write {path}: give a file name in a folder that exists.")
     try:
-        with partial.open("wb") as file, _COMPRESSORS.get(target.suffix, lambda plain: plain)(file) as stream:
+        with (
+            partial.open("wb") as file,
+            _COMPRESSORS.get(target.suffix, lambda plain: plain)(file) as stream,
+        ):
             yield stream
         if not is_device:
             partial.replace(target)
@@ -53,14 +57,18 @@ def output_file(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
 
 def export(folder: Folder, output: IO[bytes], syntax: Format, contents: Contents) -> None:
     if syntax not in get_args(Format):
-        raise KgbuildError(f"There is no format {syntax!r}. Use one of: {', '.join(get_args(Format))}.")
+        raise KgbuildError(
+            f"There is no format {syntax!r}. Use one of: {', '.join(get_args(Format))}."
+        )
     with opened(folder, closure=syntax not in ("jsonl", "parquet")) as db:
         db.run("SET preserve_insertion_order = true")
         path = db.scratch / "export"
         if syntax == "parquet":
             db.save(fact_query(db, folder, as_json=False), path)
         elif syntax == "jsonl":
-            db.run(f"COPY ({fact_query(db, folder, as_json=True)}) TO {literal(path)} (FORMAT json)")
+            db.run(
+                f"COPY ({fact_query(db, folder, as_json=True)}) TO {literal(path)} (FORMAT json)"
+            )
         else:
             path = join_files(write_triples(db, folder, contents, ordered=True))
         if syntax == "turtle":
@@ -70,7 +78,7 @@ def export(folder: Folder, output: IO[bytes], syntax: Format, contents: Contents
                 shutil.copyfileobj(file, output)
 
 
-def fact_query(db: Database, folder: Folder, as_json: bool, condition: str = "true") -> str:
+def fact_query(db: Database, folder: Folder, as_json: bool) -> str:
     """The documented columns of a fact. In JSON, numbers and coordinates are not text."""
     names = {each.id: each.name for each in folder.ontology.classes.values()}
     db.create("class_names", columns("id, name"), names.items())
@@ -82,14 +90,12 @@ def fact_query(db: Database, folder: Folder, as_json: bool, condition: str = "tr
             WHEN kind = 'coordinate' THEN ('[' || replace(value, ' ', ',') || ']')::JSON
             ELSE to_json({shown}) END AS value"""
     return f"""
-        SELECT * EXCLUDE (position) FROM (
-            SELECT row_number() OVER () AS position, page AS subject, revision,
+            SELECT page AS subject, revision,
                 entity_iri(entity) AS subject_iri, coalesce(qualifiers, '{{}}')::JSON AS qualifiers,
                 grp AS "group", property_iri(property) AS property, template, attribute,
                 if(kind = 'class', 'entity', kind) AS kind, {value}, unit,
                 CASE kind WHEN 'entity' THEN entity_iri(facts.value)
                     WHEN 'class' THEN {literal(folder.vocabulary.ontology)} || facts.value END AS value_iri,
                 extractor, confidence, evidence, flag, document
-            FROM facts WHERE {condition}
-        ) ORDER BY position
+            FROM facts ORDER BY subject, subject_iri, extractor, template, grp, property, facts.value, attribute, evidence, facts.qualifiers
     """

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from kgbuild.graph.database import Database, columns, literal
+from kgbuild.graph.database import Database, literal
+from kgbuild.graph.rows import columns
 from kgbuild.graph.places import Gazetteer, Mention
 from kgbuild.kog.attribute_names import clean_name, core, core_name, signature
 from kgbuild.kog.model import Class, Ontology, property_id
@@ -20,7 +21,9 @@ PLACE_KEY = "concat_ws('|', kind, value, array_to_string(within, '|'))"
 _GROUP = "organization.n.01"
 
 
-def make_facts(db: Database, ontology: Ontology, rare_templates: dict[str, str], site: Site) -> None:
+def make_facts(
+    db: Database, ontology: Ontology, rare_templates: dict[str, str], site: Site
+) -> None:
     """From `pages` and `claims`, make `facts`."""
     names = db.rows("SELECT DISTINCT template, name FROM claims")
     route_columns = columns("template, name, class, property, type, unit, range, strict BOOLEAN")
@@ -123,7 +126,9 @@ def make_places(db: Database) -> None:
         SELECT {PLACE_KEY}, value, kind = 'entity', coalesce(within, []), count(*) FROM facts
         WHERE is_place OR within IS NOT NULL GROUP BY ALL ORDER BY ALL
     """)
-    mentions = {key: Mention(name, is_link, tuple(within), n) for key, name, is_link, within, n in rows}
+    mentions = {
+        key: Mention(name, is_link, tuple(within), n) for key, name, is_link, within, n in rows
+    }
     larger = [*core().attributes["subdivision name"].narrower, "subdivision name"]
     memberships = db.rows(f"""
         SELECT DISTINCT entity, value FROM facts
@@ -132,8 +137,15 @@ def make_places(db: Database) -> None:
         ORDER BY ALL
     """)
     gazetteer = Gazetteer(list(mentions.values()), memberships)
-    places = ((key, m.name, gazetteer.place(m.name, m.is_link, m.within), m.is_link) for key, m in mentions.items())
-    moved = ((key, place) for key, name, place, is_link in places if place and (place != name or not is_link))
+    places = (
+        (key, m.name, gazetteer.place(m.name, m.is_link, m.within), m.is_link)
+        for key, m in mentions.items()
+    )
+    moved = (
+        (key, place)
+        for key, name, place, is_link in places
+        if place and (place != name or not is_link)
+    )
     db.create("places", columns("mention, place"), moved)
     db.create("containment", columns("place, larger"), gazetteer.containment())
     db.create("spellings", columns("name, place"), dict.fromkeys(gazetteer.spellings()))

@@ -68,9 +68,13 @@ class Folder:
                 )
             folder = cls(root, msgspec.json.decode(text, type=Manifest))
         except msgspec.DecodeError as error:
-            raise KgbuildError(f"{root / MANIFEST} is damaged ({error}). Build the graph again.") from None
+            raise KgbuildError(
+                f"{root / MANIFEST} is damaged ({error}). Build the graph again."
+            ) from None
         if not folder.data.is_dir():
-            raise KgbuildError(f"{folder.data} is missing. Copy the whole graph folder, or build it again.")
+            raise KgbuildError(
+                f"{folder.data} is missing. Copy the whole graph folder, or build it again."
+            )
         return folder
 
     def table(self, name: str) -> Path:
@@ -115,11 +119,15 @@ def writing(root: Path) -> Iterator[None]:
 
     names = {entry.name for entry in root.iterdir()} if root.is_dir() else set()
     if root.is_file() or (names - _DESKTOP_LITTER and not names & {MANIFEST, LOCK}):
-        raise KgbuildError(f"{root} exists and is not a graph, so kgbuild leaves it alone. Choose another -o.")
+        raise KgbuildError(
+            f"{root} exists and is not a graph, so kgbuild leaves it alone. Choose another -o."
+        )
     if MANIFEST in names:
         with suppress(msgspec.DecodeError):
             if msgspec.json.decode((root / MANIFEST).read_bytes(), type=_Version).format > FORMAT:
-                raise KgbuildError(f"{root} was built by a newer kgbuild. Upgrade, or choose another -o.")
+                raise KgbuildError(
+                    f"{root} was built by a newer kgbuild. Upgrade, or choose another -o."
+                )
     is_new = not root.exists()
     root.mkdir(parents=True, exist_ok=True)
     (root / LOCK).touch()
@@ -127,7 +135,9 @@ def writing(root: Path) -> Iterator[None]:
     try:
         lock.acquire()
     except Timeout:
-        raise KgbuildError(f"Another kgbuild is writing {root}. Wait for it, or choose another -o.") from None
+        raise KgbuildError(
+            f"Another kgbuild is writing {root}. Wait for it, or choose another -o."
+        ) from None
     try:
         yield
     finally:

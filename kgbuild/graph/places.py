@@ -69,7 +69,9 @@ class Gazetteer:
             if votes.total() < 3 and known:
                 found = known
             elif found & known:
-                found |= known - {r for r in known if regions()[r].country and states and r not in found}
+                found |= known - {
+                    r for r in known if regions()[r].country and states and r not in found
+                }
             countries = {country for name in found if (country := regions()[name].country)}
             self._homes[head] = frozenset(found | countries)
         return self._homes[head]
@@ -85,14 +87,24 @@ class Gazetteer:
             if not region or region.name == own.country or (region == own and head == name):
                 return own.name if len(head) > 2 or "." in head or not own.country else None
         if not region:
-            return name if is_link or name in self._links else head if head in self._links and not rest else None
+            return (
+                name
+                if is_link or name in self._links
+                else head
+                if head in self._links and not rest
+                else None
+            )
         is_inside_town = len(rest) > 1 and rest[0] not in regions() and is_link and head != name
         if region.name in self.home(head) and not is_inside_town and not own:
             return head
         if is_link and (head == name and not (region.country and self.home(head))):
             return name
         if titles := self._qualified.get((head, region)):
-            return name if is_link and head != name and is_inside_town else min(titles, key=lambda t: (-titles[t], t))
+            return (
+                name
+                if is_link and head != name and is_inside_town
+                else min(titles, key=lambda t: (-titles[t], t))
+            )
         if is_link and head != name:
             return name
         is_name = head[:1].isupper() and head.count(" ") < _MAX_NAME_WORDS
@@ -115,7 +127,9 @@ class Gazetteer:
         for mention in self._mentions:
             head, rest, _ = _address(mention.name, mention.within)
             chain = [self.place(mention.name, mention.is_link, mention.within)]
-            chain += [self.place(part, part in self._links, rest[n + 1 :]) for n, part in enumerate(rest)]
+            chain += [
+                self.place(part, part in self._links, rest[n + 1 :]) for n, part in enumerate(rest)
+            ]
             known = list(dict.fromkeys(filter(None, chain)))
             named.update(known)
             for place, larger in pairwise(known):

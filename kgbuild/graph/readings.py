@@ -1,6 +1,7 @@
 """Ambiguous values settled by what their attribute holds across the corpus."""
 
-from kgbuild.graph.database import Database, columns
+from kgbuild.graph.database import Database
+from kgbuild.graph.rows import columns
 from kgbuild.values.regions import regions
 from kgbuild.wikitext.keys import hint_for
 

@@ -26,7 +26,9 @@ def make_survey(db: Database, english: bool) -> Survey:
         WHERE a.template <> b.template GROUP BY ALL ORDER BY ALL
     """):
         templates[template].companions[other] = shared
-    for template, name, keys, subjects, kinds, tallies, filled, values, cues, synsets in db.rows(_KEYS):
+    for template, name, keys, subjects, kinds, tallies, filled, values, cues, synsets in db.rows(
+        _KEYS
+    ):
         types = dict(zip(kinds, tallies, strict=True))
         use = KeyUse(name, keys, subjects, sum(tallies), types, filled or 0)
         use.common_values, use.cues, use.synsets = values or [], cues or [], synsets or []

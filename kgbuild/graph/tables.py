@@ -13,11 +13,13 @@ from kgbuild.graph.serialising import convert
 from kgbuild.graph.vocabulary import UNSAFE, Vocabulary
 from kgbuild.kog.model import Ontology
 
-# Sorted, so that equal builds give equal files and a look-up reads one row group.
 _TABLES = {
-    "facts": "FROM facts ORDER BY page, entity, extractor, template, grp, property, value, attribute, evidence, qualifiers",
+    "facts": "FROM facts",
     "pages": "SELECT title, revision, timestamp, sentence FROM pages ORDER BY title",
-    **{name: f"FROM {name} ORDER BY ALL" for name in ("redirects", "places", "containment", "spellings", "expectations")},
+    **{
+        name: f"FROM {name} ORDER BY ALL"
+        for name in ("redirects", "places", "containment", "spellings", "expectations")
+    },
 }
 
 

@@ -99,7 +99,9 @@ def _define_terms(db: Database, vocabulary: Vocabulary) -> None:
 def _statements(vocabulary: Vocabulary, contents: Contents) -> list[str]:
     """The facts themselves."""
     values = "SELECT entity, property, kind, value, unit FROM stated"
-    parts = [f"SELECT node(entity), {_name(vocabulary, 'kgb:statedType')}, class_node(value) FROM facts WHERE kind = 'class'"]
+    parts = [
+        f"SELECT node(entity), {_name(vocabulary, 'kgb:statedType')}, class_node(value) FROM facts WHERE kind = 'class'"
+    ]
     if contents.inferred:
         values = f"""
             SELECT entity, coalesce(s.above, f.property) AS property, kind, value, unit
@@ -113,7 +115,9 @@ def _statements(vocabulary: Vocabulary, contents: Contents) -> list[str]:
             SELECT DISTINCT entity, property, kind, above, NULL
             FROM facts JOIN superclasses s ON s.class = value WHERE kind = 'class'
         """
-        parts.append(f"SELECT node(place), {_name(vocabulary, 'kgb:within')}, node(larger) FROM containment")
+        parts.append(
+            f"SELECT node(place), {_name(vocabulary, 'kgb:within')}, node(larger) FROM containment"
+        )
     parts.append(f"""
         SELECT node(entity), predicate(unnest(if(specific IS NULL, [property], [property, specific]))),
             term(kind, value)
@@ -147,10 +151,14 @@ def _descriptions(folder: Folder, contents: Contents) -> list[str]:
         f"SELECT node(entity), {name('wgs:long')}, term('number', split_part(point, ' ', 2)) FROM {points}",
     ]
     if site.url:
-        parts.append(f"SELECT node(title), {name('foaf:isPrimaryTopicOf')}, {_page(site.url, 'title')} FROM pages")
+        parts.append(
+            f"SELECT node(title), {name('foaf:isPrimaryTopicOf')}, {_page(site.url, 'title')} FROM pages"
+        )
     if site.identity == "en.wikipedia.org":
         dbpedia = literal("<" + vocabulary.prefixes["dbr"])
-        parts.append(f"SELECT node(title), {name('owl:sameAs')}, {dbpedia} || local_name(title) || '>' FROM pages")
+        parts.append(
+            f"SELECT node(title), {name('owl:sameAs')}, {dbpedia} || local_name(title) || '>' FROM pages"
+        )
     return parts
 
 
@@ -176,7 +184,15 @@ def _provenance(folder: Folder) -> str:
         "kgb:group": "typed(grp, 'integer')",
         **{
             f"kgb:{column}": f"quoted({column})"
-            for column in ("extractor", "evidence", "template", "unit", "qualifiers", "flag", "document")
+            for column in (
+                "extractor",
+                "evidence",
+                "template",
+                "unit",
+                "qualifiers",
+                "flag",
+                "document",
+            )
         },
         "kgb:key": "quoted(attribute)",
     }

@@ -27,44 +27,53 @@ class AttributeMapper:
         """Pairs with different names, and why. Each child attribute maps to one at most."""
         own = {signature(slot.name): slot for slot in child}
         theirs = {signature(slot.name) for slot in parent}
+        types = {slot: _type_group(slot) for slot in (*child, *parent)}
+        twins = {other: own.get(signature(other.name)) for other in parent}
         for name, slot in own.items():
             if name in theirs:
                 continue
             best = (0.0, "", None)
             for other in parent:
-                twin = own.get(signature(other.name))
                 # A class that fills both has two different things in them.
-                if twin and twin.filled & slot.filled:
+                if (twin := twins[other]) and twin.filled & slot.filled:
                     continue
-                clues = list(self._clues(slot, other, templates))
+                clues = list(self._history_clues(slot, other, templates)) if self._moves else []
+                if types[slot] == types[other]:
+                    clues += _likeness_clues(slot, other, types[slot] == "name")
+                if not clues:
+                    continue
                 score = sum(weight for weight, _ in clues)
                 if score > best[0]:
                     best = (score, "; ".join(why for _, why in clues), other)  # type: ignore[assignment]
             if best[0] >= _ACCEPT and best[2]:
                 yield slot, best[2], best[1]
 
-    def _clues(self, a: Slot, b: Slot, templates: list[tuple[str, str]]) -> Iterator[tuple[float, str]]:
-        if self._moves:
-            keys = [(x, y) for x in a.key_names for y in b.key_names]
-            direct = sum(
-                self._moves.get((s, x, t, y), 0) + self._moves.get((t, y, s, x), 0)
-                for s, t in templates
-                for x, y in keys
+    def _history_clues(
+        self, a: Slot, b: Slot, templates: list[tuple[str, str]]
+    ) -> Iterator[tuple[float, str]]:
+        keys = [(x, y) for x in a.key_names for y in b.key_names]
+        if sum(self._moves_anywhere[frozenset(pair)] for pair in keys) >= MIN_TRANSFERS:
+            moves = (
+                move for s, t in templates for x, y in keys for move in ((s, x, t, y), (t, y, s, x))
             )
-            anywhere = sum(self._moves_anywhere[frozenset(pair)] for pair in keys)
-            if anywhere >= MIN_TRANSFERS:
-                where = "these templates" if direct >= MIN_TRANSFERS else "any templates"
-                yield 1.5 + (direct >= MIN_TRANSFERS), f"editors moved values between the keys, in {where}"
-        are_names = a.kind in _NAME_KINDS and b.kind in _NAME_KINDS
-        if a.type != b.type and not are_names:
-            return
-        if clue := _name_clue(a.name, b.name):
-            yield clue
-        if are_names and len(shared := a.values & b.values) >= 2:
-            overlap = len(shared) / min(len(a.values), len(b.values))
-            yield min(0.6, 2 * overlap), f"{len(shared)} sampled values in common"
-        if a.cues and b.cues and (likeness := _cosine(a.cues, b.cues)) >= 0.8:
-            yield 0.4 * likeness, "their values follow the same words in first sentences"
+            is_direct = sum(self._moves.get(move, 0) for move in moves) >= MIN_TRANSFERS
+            where = "these templates" if is_direct else "any templates"
+            yield 1.5 + is_direct, f"editors moved values between the keys, in {where}"
+
+
+def _type_group(slot: Slot) -> str:
+    kind = slot.type
+    return "name" if kind in _NAME_KINDS else kind
+
+
+def _likeness_clues(a: Slot, b: Slot, are_names: bool) -> Iterator[tuple[float, str]]:
+    if clue := _name_clue(a.name, b.name):
+        yield clue
+    if are_names and len(shared := a.values & b.values) >= 2:
+        overlap = len(shared) / min(len(a.values), len(b.values))
+        yield min(0.6, 2 * overlap), f"{len(shared)} sampled values in common"
+    if a.cues and b.cues and (likeness := _cosine(a.cues, b.cues)) >= 0.8:
+        yield 0.4 * likeness, "their values follow the same words in first sentences"
 
 
 @lru_cache(maxsize=1 << 16)
@@ -78,6 +87,7 @@ def _concepts(word: str) -> frozenset[str]:
     return frozenset(wordnet.senses(word)[:2]) | wordnet.derived_nouns(word) | {word}
 
 
+@lru_cache(maxsize=1 << 16)
 def _name_clue(first: str, second: str) -> tuple[float, str] | None:
     a, b = _words(first), _words(second)
     if not a or not b:
@@ -94,10 +104,14 @@ def _name_clue(first: str, second: str) -> tuple[float, str] | None:
     return (0.4, "names share their first word") if a[0] == b[0] else None
 
 
-_FILLERS = frozenset(["official", "total", "main", "current", "date", "year", "name", "number", "full", "of", "by"])
+_FILLERS = frozenset(
+    ["official", "total", "main", "current", "date", "year", "name", "number", "full", "of", "by"]
+)
 
 
 def _cosine(a: Counter[str], b: Counter[str]) -> float:
     if a.total() < 3 or b.total() < 3:
         return 0.0
-    return sum(count * b[word] for word, count in a.items()) / (math.hypot(*a.values()) * math.hypot(*b.values()))
+    return sum(count * b[word] for word, count in a.items()) / (
+        math.hypot(*a.values()) * math.hypot(*b.values())
+    )

@@ -78,7 +78,11 @@ def core_name(name: str, value_type: str, lineage: frozenset[str]) -> str:
     """The core vocabulary's name for an attribute, if it has one that fits; else `name`."""
     for known, scope in _core_names().get(signature(name), ()):
         kind = core().attributes[known].kind
-        fits = kind in (None, value_type) or signature(known) == signature(name) or value_type == "text"
+        fits = (
+            kind in (None, value_type)
+            or signature(known) == signature(name)
+            or value_type == "text"
+        )
         if fits and (not scope or scope in lineage):
             return known
     return name

@@ -39,10 +39,16 @@ def _is_obscure(word: str) -> bool:
 
 def _spelled_out(acronym: str, texts: list[list[str]]) -> str | None:
     found: Counter[str] = Counter()
-    pattern = re.compile(r"\b" + r"[a-z]+ (?:(?:of|the|and|for) )*".join(acronym.lower()) + r"[a-z]+")
+    pattern = re.compile(
+        r"\b" + r"[a-z]+ (?:(?:of|the|and|for) )*".join(acronym.lower()) + r"[a-z]+"
+    )
     for instance in texts:
         phrases = {phrase for text in instance for phrase in pattern.findall(text.lower())}
-        found.update(sorted({wordnet.singular(p) for p in phrases if before_modifiers(p) == p or " of " in p}))
+        found.update(
+            sorted(
+                {wordnet.singular(p) for p in phrases if before_modifiers(p) == p or " of " in p}
+            )
+        )
     phrase, count = found.most_common(1)[0] if found else ("", 0)
     starts_well = phrase.partition(" ")[0] not in _MINOR_WORDS
     return phrase if starts_well and count >= max(2, _MIN_SHARE * len(texts)) else None
@@ -54,7 +60,9 @@ def _is_proper(word: str, texts: list[list[str]]) -> bool:
     if lower.capitalize() in regions():
         return True
     lemma = wordnet.singular(lower)
-    forms = (form for s in wordnet.senses(lemma) for form in wordnet.lemmas(s) if form.lower() == lemma)
+    forms = (
+        form for s in wordnet.senses(lemma) for form in wordnet.lemmas(s) if form.lower() == lemma
+    )
     if form := next(forms, None):
         return not form.islower()
     joined = " ".join(text for instance in texts for text in instance)

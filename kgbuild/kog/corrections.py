@@ -27,7 +27,9 @@ def check_overrides(overrides: Overrides, path: object) -> None:
             )
         for attribute in override.attributes.values():
             if attribute.type and attribute.type not in types:
-                raise KgbuildError(f"{path}: {attribute.type!r} is no type. Use one of: {', '.join(types)}.")
+                raise KgbuildError(
+                    f"{path}: {attribute.type!r} is no type. Use one of: {', '.join(types)}."
+                )
 
 
 class Corrections:
@@ -62,13 +64,18 @@ class Corrections:
             if override.wordnet:
                 lemmas = map(str.lower, wordnet.lemmas(override.wordnet))
                 coverage = draft.coverage.get(override.wordnet, 0.0)
-                draft.mapping = Mapping(override.wordnet, "Override", draft.name.lower() in lemmas, coverage)
+                draft.mapping = Mapping(
+                    override.wordnet, "Override", draft.name.lower() in lemmas, coverage
+                )
             elif override.wordnet == "":
                 draft.mapping = None
         return drafts
 
     def correct_classes(self, classes: dict[Draft, Class], taxonomy: Taxonomy) -> None:
-        named = {each.name.lower(): each for each in sorted(taxonomy.classes.values(), key=lambda c: c.instances)}
+        named = {
+            each.name.lower(): each
+            for each in sorted(taxonomy.classes.values(), key=lambda c: c.instances)
+        }
         named.update({t.lower(): each for each in classes.values() for t in each.templates})
         pending = [(classes[d], override) for d, override in self._of_draft.items() if d in classes]
         for name in sorted(self._unused & named.keys()):
@@ -84,7 +91,9 @@ class Corrections:
             for name in override.parents or ():
                 parent = named.get(name.lower()) or _wordnet_class(name, taxonomy)
                 if not taxonomy.link(owner, parent):
-                    raise KgbuildError(f"The overrides make {owner.name} and {parent.name} kinds of each other.")
+                    raise KgbuildError(
+                        f"The overrides make {owner.name} and {parent.name} kinds of each other."
+                    )
                 owner.evidence.append(f"is a {parent.name}: {_WHY}")
 
     def _of_attribute(self, owner: Class, names: list[str]) -> AttributeOverride | None:

@@ -96,7 +96,9 @@ def make_drafts(survey: Survey) -> list[Draft]:
     drafts = [Draft(group[0][0], [use for _, use in group]) for group in groups.values()]
     for draft in drafts:
         if len(draft.uses) > 1:
-            draft.evidence.append("its templates have one canonical name, or are stacked parts of one box")
+            draft.evidence.append(
+                "its templates have one canonical name, or are stacked parts of one box"
+            )
     return _merge_replaced(drafts, survey)
 
 
@@ -104,7 +106,11 @@ def _shared_start(use: TemplateUse, own: list[str], words: dict[str, list[str]])
     """`ship career` nearly always comes with `ship characteristics`: both are `ship`."""
     for other, shared in use.companions.items():
         theirs = [word.lower() for word in words[other]]
-        if own and theirs[:1] == [own[0].lower()] and shared >= max(_MIN_SERIES, 0.7 * use.subjects):
+        if (
+            own
+            and theirs[:1] == [own[0].lower()]
+            and shared >= max(_MIN_SERIES, 0.7 * use.subjects)
+        ):
             return own[:1] if theirs[1:2] != [w.lower() for w in own[1:2]] else own[:2]
     return own
 

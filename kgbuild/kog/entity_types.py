@@ -18,9 +18,13 @@ _BRACKETS = re.compile(r" ?\([^()]*\)")
 _CONJUNCTION = re.compile(r",? (?:and|&) |, |/")
 _OCCUPATION_KEYS = frozenset(["occupation", "occupations", "occupation s", "profession", "occ"])
 _FICTIONAL = Noun("character", (), "fictional_character.n.01", False)
-_SLURS = frozenset(["bad_person.n.01", "unwelcome_person.n.01", "prostitute.n.01", "simpleton.n.01"])
+_SLURS = frozenset(
+    ["bad_person.n.01", "unwelcome_person.n.01", "prostitute.n.01", "simpleton.n.01"]
+)
 _ATHLETE = "athlete.n.01"
-_CALLINGS = frozenset([_ATHLETE, "performer.n.01", "serviceman.n.01", "clergyman.n.01", "lawyer.n.01"])
+_CALLINGS = frozenset(
+    [_ATHLETE, "performer.n.01", "serviceman.n.01", "clergyman.n.01", "lawyer.n.01"]
+)
 _CONFIDENCE = {"category": 0.85, "sentence": 0.9, "occupation": 0.95}
 
 
@@ -117,7 +121,11 @@ def _defining_nouns(predicate: str) -> Iterator[Noun]:
     nouns = [head_noun(part) if part.rpartition(" ")[2].islower() else None for part in parts]
     if any(noun and noun.prefers_person for noun in nouns):
         yield from (noun for noun in nouns if noun and noun.prefers_person)
-    elif noun := nouns[-1] if " and " in predicate and len(parts) == 2 and " " not in parts[0] else nouns[0]:
+    elif (
+        noun := nouns[-1]
+        if " and " in predicate and len(parts) == 2 and " " not in parts[0]
+        else nouns[0]
+    ):
         yield noun
 
 
@@ -125,10 +133,10 @@ def _defining_nouns(predicate: str) -> Iterator[Noun]:
 def category_nouns(category: str) -> tuple[Noun, ...]:
     if _NO_MEMBERS.match(category):
         return ()
-    if category.startswith("Fictional ") or before_modifiers(category).endswith(" characters"):
+    head = before_modifiers(category)
+    if category.startswith("Fictional ") or head.endswith(" characters"):
         return (_FICTIONAL,)
-    parts = _CONJUNCTION.split(before_modifiers(category))
+    *others, last = _CONJUNCTION.split(head)
     # "Cities and towns in Ohio" holds things that are one or the other.
-    noun = head_noun(parts[-1], plural=True)
-    is_either = len(parts) > 1 and head_noun(parts[-2], plural=True)
-    return (noun,) if noun and not is_either else ()
+    noun = head_noun(last, plural=True)
+    return (noun,) if noun and not (others and head_noun(others[-1], plural=True)) else ()

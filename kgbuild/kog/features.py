@@ -49,7 +49,11 @@ def pair_features(drafts: list[Draft], survey: Survey) -> dict[Pair, list[str]]:
     for (child, parent), found in features.items():
         for kind, cosines in similarities.items():
             steps = _SIMILARITY_STEPS.items()
-            found += [f"{name} likeness of {kind}" for name, least in steps if cosines[child, parent] >= least]
+            found += [
+                f"{name} likeness of {kind}"
+                for name, least in steps
+                if cosines[child, parent] >= least
+            ]
         found += _relative_features(drafts[child], drafts[parent])
     return {pair: features[pair] for pair in sorted(features) if pair[0] != pair[1]}
 
@@ -80,7 +84,10 @@ def _indexed_features(drafts: list[Draft], survey: Survey) -> Iterator[tuple[Pai
                 mapping = drafts[parent].mapping
                 assert mapping
                 if synset in lineage:
-                    yield (child, parent), IS_A_IN_WORDNET if mapping.names_synset else "is under the parent's synset"
+                    yield (
+                        (child, parent),
+                        IS_A_IN_WORDNET if mapping.names_synset else "is under the parent's synset",
+                    )
                 if draft.coverage.get(synset, 0) >= 0.7:
                     # People have many roles, so one role says little of the others.
                     whose = "people also have" if is_person_synset(synset) else "instances are of"
@@ -125,7 +132,12 @@ def _transfers(drafts: list[Draft], survey: Survey) -> Counter[Pair]:
 
 
 def _attribute_words(draft: Draft) -> Counter[str]:
-    names = (clean_name(key.name) for use in draft.uses for key in use.keys if key.subjects > use.subjects / 7)
+    names = (
+        clean_name(key.name)
+        for use in draft.uses
+        for key in use.keys
+        if key.subjects > use.subjects / 7
+    )
     return Counter(word for name in names for word in name.split())
 
 
@@ -136,7 +148,9 @@ def _words(texts: Iterable[str]) -> Counter[str]:
 def _cosines(bags: list[Counter[str]]) -> NDArray[np.float32]:
     """TF/IDF cosines of all pairs, with words hashed so that memory does not grow with them."""
     documents = Counter(word for bag in bags for word in bag)
-    column = {word: zlib.crc32(word.encode()) % _DIMENSIONS for word, n in documents.items() if n > 1}
+    column = {
+        word: zlib.crc32(word.encode()) % _DIMENSIONS for word, n in documents.items() if n > 1
+    }
     vectors = np.zeros((len(bags), _DIMENSIONS), dtype=np.float32)
     for row, bag in enumerate(bags):
         words = [word for word in bag if word in column]

@@ -40,11 +40,15 @@ def mapped_drafts(survey: Survey, corrections: Corrections) -> list[Draft]:
     return corrections.correct_drafts(drafts)
 
 
-def induce(survey: Survey, base: Ontology, overrides: Overrides, method: Method = DEFAULT_METHOD) -> Induced:
+def induce(
+    survey: Survey, base: Ontology, overrides: Overrides, method: Method = DEFAULT_METHOD
+) -> Induced:
     corrections = Corrections(overrides)
     drafts = mapped_drafts(survey, corrections)
     # Five instances are a fair bar on Wikipedia, but on a small wiki they would leave nothing.
-    least = min(MIN_INSTANCES, 1 + sum(d.subjects for d in drafts) // _SUBJECTS_PER_REQUIRED_INSTANCE)
+    least = min(
+        MIN_INSTANCES, 1 + sum(d.subjects for d in drafts) // _SUBJECTS_PER_REQUIRED_INSTANCE
+    )
     lenders = {d: None if corrections.concerns(d) else lender(d, base) for d in drafts}
     kept = [d for d in drafts if d.subjects >= least or lenders[d] or corrections.concerns(d)]
     taxonomy = Taxonomy(base)
@@ -87,7 +91,9 @@ def _place(
         if known := lenders[draft]:
             added = classes[draft] = borrow(known, base, taxonomy)
             added.templates += [use.name for use in draft.uses]
-            added.evidence.append(f"placed as in the base ontology, which knew {known.instances} instances")
+            added.evidence.append(
+                f"placed as in the base ontology, which knew {known.instances} instances"
+            )
             continue
         added = classes[draft] = taxonomy.add_draft(draft)
         if mapping := draft.mapping:
@@ -114,7 +120,11 @@ def _naming_order(draft: Draft) -> tuple[bool, int, int]:
 
 
 def _add_attributes(
-    classes: dict[Draft, Class], survey: Survey, base: Ontology, taxonomy: Taxonomy, corrections: Corrections
+    classes: dict[Draft, Class],
+    survey: Survey,
+    base: Ontology,
+    taxonomy: Taxonomy,
+    corrections: Corrections,
 ) -> PropertyTable:
     uses: dict[str, list[TemplateUse]] = defaultdict(list)
     heads: dict[str, set[str]] = defaultdict(set)
@@ -130,9 +140,13 @@ def _add_attributes(
         found = make_slots(uses[identifier], frozenset(heads[identifier]), lineage, survey.history)
         slots[identifier] = corrections.correct_slots(owner, found)
     # An attribute that is rare here but a property elsewhere still belongs to that property.
-    common = {signature(s.name) for i, found in slots.items() for s in found if is_frequent(s, sizes[i])}
+    common = {
+        signature(s.name) for i, found in slots.items() for s in found if is_frequent(s, sizes[i])
+    }
     common.update(signature(each.name) for each in base.properties.values())
-    slots = {i: [slot for slot in found if signature(slot.name) in common] for i, found in slots.items()}
+    slots = {
+        i: [slot for slot in found if signature(slot.name) in common] for i, found in slots.items()
+    }
 
     table = PropertyTable([slot for found in slots.values() for slot in found], base)
     attributes = {}
@@ -163,4 +177,6 @@ def _borrow_mappings(owner: Class, base: Ontology, table: PropertyTable) -> None
         lent = {attribute.property: attribute.maps_to for attribute in known.attributes}
         for attribute in owner.attributes:
             for parent in lent.get(attribute.property, ()):
-                table.map(attribute, table.get(base.properties[parent].name).id, "as in the base ontology")
+                table.map(
+                    attribute, table.get(base.properties[parent].name).id, "as in the base ontology"
+                )

@@ -57,7 +57,9 @@ class Network:
                 if round_ and group.atoms.shape[1] == 1:
                     continue
                 unmet = _unmet(group, odds, messages[n])
-                others = np.stack([np.delete(unmet, k, 1).prod(1) for k in range(unmet.shape[1])], 1)
+                others = np.stack(
+                    [np.delete(unmet, k, 1).prod(1) for k in range(unmet.shape[1])], 1
+                )
                 penalty = np.expm1(-weights[group.formulas])[:, None]
                 update = -group.signs * np.log1p(np.maximum(penalty * others, -1 + 1e-12))
                 change = max(change, float(np.abs(update - messages[n]).max()))
@@ -77,11 +79,16 @@ class Network:
             odds += np.bincount(group.atoms.ravel(), sent.ravel(), self.atom_count)
         return odds
 
-    def learn(self, known: Mapping[int, bool], steps: int = 150, decay: float = 0.3) -> dict[str, float]:
+    def learn(
+        self, known: Mapping[int, bool], steps: int = 150, decay: float = 0.3
+    ) -> dict[str, float]:
         """Weights that make the known atoms likely; the other atoms are summed out."""
         weights, mean, square = (np.zeros(len(self.formulas)) for _ in range(3))
         for step in range(1, steps + 1):  # Adam
-            wanted, given = self.propagate(weights, known, 15)[1], self.propagate(weights, {}, 15)[1]
+            wanted, given = (
+                self.propagate(weights, known, 15)[1],
+                self.propagate(weights, {}, 15)[1],
+            )
             gradient = wanted - given - decay * weights
             mean, square = 0.8 * mean + 0.2 * gradient, 0.99 * square + 0.01 * gradient**2
             rate = 0.25 * (1 - step / (steps + 1))

@@ -115,11 +115,16 @@ def property_id(name: str) -> str:
 
 
 def unit_property_id(base: str, unit: str) -> str:
-    return f"{base}_in_{unit.replace('1/', 'per_').replace('/', '_per_')}".replace("*", "").replace(" ", "")
+    return f"{base}_in_{unit.replace('1/', 'per_').replace('/', '_per_')}".replace("*", "").replace(
+        " ", ""
+    )
 
 
 def _words(name: str) -> Iterable[str]:
     """Only characters that every SPARQL and XML parser takes in a name."""
-    kept = (c if (c.isalpha() and c >= "À") or (c.isascii() and c.isalnum()) else " " for c in name.replace(".", "").replace("'", ""))
+    kept = (
+        c if (c.isalpha() and c >= "À") or (c.isascii() and c.isalnum()) else " "
+        for c in name.replace(".", "").replace("'", "")
+    )
     words = "".join(kept).split()
     return ["n", *words] if words and words[0][0].isdigit() else words

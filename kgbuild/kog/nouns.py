@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from kgbuild.lexicon import wordnet
+from kgbuild.lexicon import lookup, wordnet
 from kgbuild.resources import table
 
 SYNONYMS: dict[str, str] = table("kog/senses")["synonyms"]
@@ -24,7 +24,6 @@ _END_OF_HEAD = re.compile(
     r"(?= (?:in|by|at|on|from|to|for|as|with|after|into|near|during|between|an?|the)\b))\b| \("
 )
 _COLLECTIVES = ("people", "personnel", "series", "clergy", "nobility")
-_WORD = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*")
 
 
 class Noun(NamedTuple):
@@ -56,26 +55,31 @@ def names_of(synset: str) -> list[str]:
 
 def head_lemma(words: list[str]) -> str | None:
     """The longest known noun that ends a phrase of lower-case words."""
+    endings = dict.fromkeys([wordnet.singular(words[-1]), words[-1]]) if words else ()
     for start in range(max(0, len(words) - 3), len(words)):
-        phrase = " ".join(words[start:])
-        for form in (wordnet.singular(phrase), phrase):
-            if form in PREFERRED or wordnet.senses(form):
+        for ending in endings:
+            form = " ".join([*words[start:-1], ending])
+            if form in PREFERRED or form.replace(" ", "_") in lookup("senses"):
                 return form
     last = words[-1].rpartition("-")[2] if words else ""
     return head_lemma([last]) if words and last != words[-1] else None
 
 
-@lru_cache(maxsize=1 << 16)
 def head_noun(phrase: str, plural: bool = False) -> Noun | None:
     """With `plural`, only a plural head counts: `Operas` holds operas, `Opera` is a topic."""
-    written = _WORD.findall(phrase)[-3:]
-    words = [word.lower() for word in written]
-    if not words or not phrase.endswith(written[-1]):
-        return None
-    is_plural = wordnet.singular(words[-1]) != words[-1] or words[-1].endswith(_COLLECTIVES)
-    if plural and not (is_plural and (written[-1].islower() or written == [written[-1].title()])):
+    *modifiers, last = phrase.rsplit(" ", 3)[-3:]
+    if plural and not (last.islower() or (not modifiers and last.istitle())):
         return None  # `Chicago Bears` is a name
-    lemma = head_lemma(words)
+    # Names make no compound nouns, and leaving them out lets most phrases share an answer.
+    words = [word.lower() for word in modifiers[-2:] if word.lower() in lookup("word_counts")]
+    return _head_noun((*words, last.lower()), plural)
+
+
+@lru_cache(maxsize=1 << 16)
+def _head_noun(words: tuple[str, ...], plural: bool) -> Noun | None:
+    if plural and wordnet.singular(words[-1]) == words[-1] and not words[-1].endswith(_COLLECTIVES):
+        return None
+    lemma = head_lemma(list(words))
     return _noun(lemma) if lemma and lemma not in IGNORED_HEADS else None
 
 
@@ -90,5 +94,12 @@ def _noun(lemma: str) -> Noun:
         and (wordnet.lexicographer_file(sense) in _THING_FILES or sense == PREFERRED.get(lemma))
     ]
     prefers_person = bool(people) and people[0] == senses[0]
-    thing = things[0] if things and not prefers_person and things[0] in senses[:2] and things[0] not in TOO_GENERAL else None
+    thing = (
+        things[0]
+        if things
+        and not prefers_person
+        and things[0] in senses[:2]
+        and things[0] not in TOO_GENERAL
+        else None
+    )
     return Noun(lemma, tuple(people[:1] if lemma in PREFERRED else people), thing, prefers_person)

@@ -25,7 +25,9 @@ class PropertyTable:
         identifier = property_id(name)
         if identifier not in self.properties:
             known = core().attributes.get(name)
-            added = self.properties[identifier] = Property(identifier, name, known and known.kind or "text")
+            added = self.properties[identifier] = Property(
+                identifier, name, known and known.kind or "text"
+            )
             if known:
                 added.aliases = [alias.partition("@")[0] for alias in known.same] + known.aliases
         return self.properties[identifier]
@@ -61,7 +63,9 @@ class PropertyTable:
             attributes[attribute.property].append(attribute)
         for identifier, used in attributes.items():
             each = self.properties[identifier]
-            types = self._types.get(identifier) or Counter(f"{a.type} {a.unit or ''}".strip() for a in used)
+            types = self._types.get(identifier) or Counter(
+                f"{a.type} {a.unit or ''}".strip() for a in used
+            )
             each.type, _, unit = main_type(types).partition(" ")
             each.unit = unit or None
             ranges = {attribute.range for attribute in used if attribute.uses >= each.uses / 20}
@@ -88,7 +92,11 @@ class PropertyTable:
                 add_names(narrower[parent], [attribute.name], "")
         for identifier, used in attributes.items():
             for attribute in used:
-                names = [*self.properties[identifier].aliases, *attribute.key_names, *narrower[identifier]]
+                names = [
+                    *self.properties[identifier].aliases,
+                    *attribute.key_names,
+                    *narrower[identifier],
+                ]
                 add_names(attribute.aliases, names, attribute.name)
 
 
@@ -97,4 +105,4 @@ def is_object_property(each: Property) -> bool:
 
 
 def add_names(names: list[str], more: list[str], own: str) -> None:
-    names += [name for name in dict.fromkeys(more) if name != own and name not in names]
+    names[:] = [name for name in dict.fromkeys([*names, *more]) if name != own]

@@ -16,4 +16,8 @@ def inconsistencies(ntriples: bytes, iri: str) -> list[str]:
         owlready2.sync_reasoner_hermit(world, debug=0)
     except owlready2.OwlReadyInconsistentOntologyError:
         return ["The ontology is inconsistent."]
-    return [f"{each.iri} can have no instance." for each in world.inconsistent_classes() if each is not owlready2.Nothing]
+    return [
+        f"{each.iri} can have no instance."
+        for each in world.inconsistent_classes()
+        if each is not owlready2.Nothing
+    ]

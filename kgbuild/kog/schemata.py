@@ -64,7 +64,9 @@ class Slot:
         if self.kind != "entity" or len(self.synsets) < _MIN_TYPED:
             return None
         counts = Counter(above for synset in self.synsets for above in wordnet.lineage(synset))
-        common = [s for s, n in counts.items() if n >= 0.8 * len(self.synsets) and s not in TOO_GENERAL]
+        common = [
+            s for s, n in counts.items() if n >= 0.8 * len(self.synsets) and s not in TOO_GENERAL
+        ]
         return max(common, key=lambda synset: (len(wordnet.lineage(synset)), synset), default=None)
 
 

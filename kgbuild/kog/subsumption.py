@@ -76,7 +76,9 @@ def shipped_weights() -> dict[Method, Weights]:
 
 def infer(problem: Problem, method: Method, weights: Weights) -> Beliefs:
     if method == "svm":  # linear, with Platt's scaling folded into the weights
-        margins = [sum(weights.get(name, 0.0) for name in names) for names in problem.atom_features()]
+        margins = [
+            sum(weights.get(name, 0.0) for name in names) for names in problem.atom_features()
+        ]
         marginals = sigmoid(np.array(margins))
     else:
         atom_count = len(problem.features) + len(problem.drafts)

@@ -17,7 +17,9 @@ class Taxonomy:
         mapping = draft.mapping
         if mapping and mapping.names_synset:
             name = wordnet.singular(draft.name)
-            added = self.synset(mapping.synset, name if name in wordnet.lemmas(mapping.synset) else None)
+            added = self.synset(
+                mapping.synset, name if name in wordnet.lemmas(mapping.synset) else None
+            )
         else:
             added = self.named(draft.name, mapping.synset if mapping else None)
         if mapping and not added.templates:
@@ -36,7 +38,9 @@ class Taxonomy:
         if taken and taken.wordnet != synset:
             identifier = class_id(f"{name} {parent.name if parent else 'class'}")
         if identifier not in self.classes:
-            self.classes[identifier] = Class(identifier, name, wordnet=synset, parents=[parent.id] if parent else [])
+            self.classes[identifier] = Class(
+                identifier, name, wordnet=synset, parents=[parent.id] if parent else []
+            )
         return self.classes[identifier]
 
     def synset(self, synset: str, name: str | None = None) -> Class:

@@ -27,14 +27,20 @@ def train(drafts: list[Draft], survey: Survey) -> dict[Method, Weights]:
     randomness = random.Random(0)
     problems = []
     for _ in range(_COPIES):
-        seen = [_spoiled(d, randomness) if randomness.random() < _SPOILED_SHARE else d for d in drafts]
+        seen = [
+            _spoiled(d, randomness) if randomness.random() < _SPOILED_SHARE else d for d in drafts
+        ]
         problems.append(Problem(seen, pair_features(seen, survey)))
     labels: dict[int, bool] = {}
     offsets, atom_count = [], 0
     for problem in problems:
         truths = [_is_a(drafts[child], drafts[parent]) for child, parent in problem.features]
-        truths += [_maps_right(true, seen) for true, seen in zip(drafts, problem.drafts, strict=True)]
-        labels.update({atom_count + n: truth for n, truth in enumerate(truths) if truth is not None})
+        truths += [
+            _maps_right(true, seen) for true, seen in zip(drafts, problem.drafts, strict=True)
+        ]
+        labels.update(
+            {atom_count + n: truth for n, truth in enumerate(truths) if truth is not None}
+        )
         offsets.append(atom_count)
         atom_count += len(truths)
 
@@ -67,7 +73,9 @@ def _is_a(child: Draft, parent: Draft) -> bool | None:
     if theirs.synset not in wordnet.lineage(own.synset):
         # A class that is only near its synset may belong where most of its instances do.
         is_open = not own.names_synset and child.coverage.get(theirs.synset, 0) >= 0.5
-        return None if is_open and is_general(parent) and not is_person_synset(own.synset) else False
+        return (
+            None if is_open and is_general(parent) and not is_person_synset(own.synset) else False
+        )
     if theirs.names_synset:
         return True
     return None if is_general(parent) else False
@@ -82,7 +90,11 @@ def _maps_right(true: Draft, seen: Draft) -> bool | None:
 def _spoiled(draft: Draft, randomness: random.Random) -> Draft:
     """The class mapped to another sense of its name, or not at all."""
     head = head_lemma(draft.words)
-    senses = [s for s in senses_of(head) if not draft.mapping or s != draft.mapping.synset] if head else []
+    senses = (
+        [s for s in senses_of(head) if not draft.mapping or s != draft.mapping.synset]
+        if head
+        else []
+    )
     if not head or not senses:
         return replace(draft, mapping=None)
     sense, is_name = randomness.choice(senses), head == draft.name.lower()

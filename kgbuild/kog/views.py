@@ -12,7 +12,11 @@ def find_class(ontology: Ontology, name: str) -> Class:
     """By id, name, alias or template, in any case."""
     wanted = name.removeprefix("kgo:").removeprefix("Template:").replace("_", " ").lower()
     classes = sorted(ontology.classes.values(), key=lambda c: (not c.templates, -c.instances))
-    for names in (lambda c: [c.id.replace("_", " ")], lambda c: [c.name], lambda c: c.templates + c.aliases):
+    for names in (
+        lambda c: [c.id.replace("_", " ")],
+        lambda c: [c.name],
+        lambda c: c.templates + c.aliases,
+    ):
         if found := next((c for c in classes if wanted in map(str.lower, names(c))), None):  # type: ignore[no-untyped-call]
             return found
     close = difflib.get_close_matches(wanted, [each.name for each in classes])
@@ -48,13 +52,25 @@ def as_json(ontology: Ontology, namespace: str) -> dict[str, Any]:
     return {"classes": classes}
 
 
-def tree_lines(ontology: Ontology, parent: str | None = None, indent: str = "", seen: set[str] | None = None) -> Iterator[str]:
+def tree_lines(
+    ontology: Ontology, parent: str | None = None, indent: str = "", seen: set[str] | None = None
+) -> Iterator[str]:
     """A class with two parents is opened under the first."""
     seen = set() if seen is None else seen
     children = [each for each in ontology.children.get(parent, ()) if each.instances]
     for each in children:
-        branch, below = ("", "") if parent is None else ("└─ ", "   ") if each is children[-1] else ("├─ ", "│  ")
-        templates = f"  [{', '.join(each.templates[:3])}{', …' * (len(each.templates) > 3)}]" if each.templates else ""
+        branch, below = (
+            ("", "")
+            if parent is None
+            else ("└─ ", "   ")
+            if each is children[-1]
+            else ("├─ ", "│  ")
+        )
+        templates = (
+            f"  [{', '.join(each.templates[:3])}{', …' * (len(each.templates) > 3)}]"
+            if each.templates
+            else ""
+        )
         yield f"{indent}{branch}{each.name} ({each.instances:,}){templates}"
         if each.id not in seen:
             seen.add(each.id)
@@ -72,7 +88,10 @@ def explanation(ontology: Ontology, owner: Class) -> Iterator[str]:
     elif owner.wordnet:
         yield f"WordNet: {owner.wordnet}"
     for parent in (ontology.classes[each] for each in owner.parents):
-        is_learned = any(line.startswith((f"is a {parent.name} (", f"is a {parent.name}:")) for line in owner.evidence)
+        is_learned = any(
+            line.startswith((f"is a {parent.name} (", f"is a {parent.name}:"))
+            for line in owner.evidence
+        )
         yield f"Parent: {parent.name} ({'see the evidence' if is_learned else 'by WordNet'})"
     yield from (f"Evidence: {line}" for line in owner.evidence)
     for each in owner.attributes:

@@ -3,7 +3,15 @@
 import re
 
 from kgbuild.kog.drafts import Draft, Mapping
-from kgbuild.kog.nouns import PREFERRED, TOO_GENERAL, before_modifiers, head_lemma, is_person_synset, names_of, senses_of
+from kgbuild.kog.nouns import (
+    PREFERRED,
+    TOO_GENERAL,
+    before_modifiers,
+    head_lemma,
+    is_person_synset,
+    names_of,
+    senses_of,
+)
 from kgbuild.lexicon import wordnet
 
 MAPPING_TYPES = (
@@ -11,7 +19,20 @@ MAPPING_TYPES = (
     "ShortHead",
 )  # fmt: skip
 # These end a template's name without saying what its subject is.
-EMPTY_HEADS = frozenset(["biography", "bio", "person", "info", "overview", "details", "profile", "data", "entry", "report"])
+EMPTY_HEADS = frozenset(
+    [
+        "biography",
+        "bio",
+        "person",
+        "info",
+        "overview",
+        "details",
+        "profile",
+        "data",
+        "entry",
+        "report",
+    ]
+)
 _CONSENSUS = 0.5
 _STRONG = 0.7
 _SUPPORTED = 0.2
@@ -32,7 +53,9 @@ def map_to_wordnet(draft: Draft) -> Mapping | None:
         sense = max(senses_of(head), key=lambda sense: _fit(sense, head, draft, consensus))
         coverage = draft.coverage.get(sense, 0.0)
         is_name = len(head.split()) == len(draft.words)
-        names_synset = is_name and sense not in TOO_GENERAL and head in map(str.lower, names_of(sense))
+        names_synset = (
+            is_name and sense not in TOO_GENERAL and head in map(str.lower, names_of(sense))
+        )
         if not consensus:
             return Mapping(sense, _type(head, is_name, ""), names_synset, coverage)
         if _head_holds(draft, head, sense, consensus, is_name):
@@ -40,7 +63,9 @@ def map_to_wordnet(draft: Draft) -> Mapping | None:
     if consensus:
         # `baseball biography` is the class of baseball players.
         starts = {name.lower().partition(" ")[0] for name in names_of(consensus) if " " in name}
-        return Mapping(consensus, "HeadYago", is_biography and words[-1] in starts, draft.coverage[consensus])
+        return Mapping(
+            consensus, "HeadYago", is_biography and words[-1] in starts, draft.coverage[consensus]
+        )
     return Mapping(wordnet.PERSON, "ShortHead", False, 0.0) if is_biography else None
 
 
@@ -51,13 +76,19 @@ def _head_holds(draft: Draft, head: str, sense: str, consensus: str, is_name: bo
         return False
     if " " in head:
         return True
-    if not is_name and consensus not in wordnet.lineage(sense) and agreed >= max(_STRONG, 0.9 * coverage):
+    if (
+        not is_name
+        and consensus not in wordnet.lineage(sense)
+        and agreed >= max(_STRONG, 0.9 * coverage)
+    ):
         refines = sense in wordnet.lineage(consensus)
         if refines or coverage >= _SUPPORTED or similarity(sense, consensus) >= _RELATED:
             return False  # `MLB player`
     if coverage >= _SUPPORTED or similarity(sense, consensus) >= _RELATED or agreed < _CONSENSUS:
         return True
-    as_head = re.compile(rf"\b{re.escape(head)}(?:[,.]| (?:of|in|is|was|for|that|which|at)\b)", re.IGNORECASE)
+    as_head = re.compile(
+        rf"\b{re.escape(head)}(?:[,.]| (?:of|in|is|was|for|that|which|at)\b)", re.IGNORECASE
+    )
     mentions = sum(bool(as_head.search(instance.sentence)) for instance in draft.instances)
     return mentions >= 0.3 * len(draft.instances) or (is_name and is_person_synset(sense))
 
@@ -77,19 +108,27 @@ def _consensus(draft: Draft) -> str | None:
     def is_named(synset: str) -> bool:
         return any(word[:6] in words for name in names_of(synset) for word in name.lower().split())
 
-    shares = {s: share for s, share in draft.coverage.items() if s not in TOO_GENERAL and share >= 0.3}
+    shares = {
+        s: share for s, share in draft.coverage.items() if s not in TOO_GENERAL and share >= 0.3
+    }
     agreed = [s for s, share in shares.items() if share >= (_CONSENSUS if is_named(s) else needed)]
     if wordnet.PERSON in agreed:
         agreed = list(filter(is_person_synset, agreed))
     candidates = agreed or [s for s in shares if shares[s] >= _CONSENSUS] or list(shares)
-    leaves = [s for s in candidates if not any(s != t and s in wordnet.lineage(t) for t in candidates)]
-    return max(leaves, key=lambda s: (shares[s] + 0.3 * is_named(s), len(wordnet.lineage(s))), default=None)
+    leaves = [
+        s for s in candidates if not any(s != t and s in wordnet.lineage(t) for t in candidates)
+    ]
+    return max(
+        leaves, key=lambda s: (shares[s] + 0.3 * is_named(s), len(wordnet.lineage(s))), default=None
+    )
 
 
 def _fit(sense: str, head: str, draft: Draft, consensus: str | None) -> float:
     prior = 0.3 / (1 + senses_of(head).index(sense))
     kinship = similarity(sense, consensus) if consensus else 0.0
-    return draft.coverage.get(sense, 0.0) + kinship / 2 + prior + 0.3 * (PREFERRED.get(head) == sense)
+    return (
+        draft.coverage.get(sense, 0.0) + kinship / 2 + prior + 0.3 * (PREFERRED.get(head) == sense)
+    )
 
 
 def similarity(first: str, second: str) -> float:

@@ -38,6 +38,7 @@ def lemmas(synset: str) -> list[str]:
     return [lemma.replace("_", " ") for lemma in _entry(synset)[1].split()]
 
 
+@cache
 def hypernyms(synset: str) -> list[str]:
     more = table("lexicon/more_hypernyms")
     return _entry(synset)[2].split() + [above for above, below in more.items() if synset in below]
@@ -62,14 +63,6 @@ def singular(noun: str) -> str:
     # "movies" could be "movy" or "movie"; "ashes", "ashe" or "ash".
     best = max(known, key=lambda form: int(lookup("word_counts").get(form, 0)), default=last)
     return f"{head} {best}".lstrip()
-
-
-def longest_head(words: list[str]) -> str | None:
-    """The longest ending of a singular noun phrase that is a noun in WordNet."""
-    for start in range(max(0, len(words) - 4), len(words)):
-        if senses(phrase := " ".join(words[start:])):
-            return phrase
-    return None
 
 
 @lru_cache(maxsize=1 << 14)

@@ -46,7 +46,9 @@ def build(sources: list[str], root: Path, settings: Settings, workers: Workers) 
             folder.publish()
         except (OSError, duckdb.IOException, duckdb.OutOfMemoryException) as error:
             reason = str(error).splitlines()[0]
-            raise Interrupted(f"The build stopped: {reason}. Mend that, and run it again to continue.") from None
+            raise Interrupted(
+                f"The build stopped: {reason}. Mend that, and run it again to continue."
+            ) from None
         except KgbuildError as error:
             if not isinstance(error, Interrupted):
                 shutil.rmtree(work)
@@ -58,7 +60,9 @@ def build(sources: list[str], root: Path, settings: Settings, workers: Workers) 
 def _work_folder(root: Path, sources: list[str], settings: Settings) -> Path:
     """Named after the input, so that the same command finds its finished shards."""
     files = [
-        secrets.token_hex() if name == STDIN else (str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns)
+        secrets.token_hex()
+        if name == STDIN
+        else (str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns)
         for name in (*sources, *settings.history)
         for path in [Path(name)]
     ]
@@ -72,14 +76,23 @@ def _work_folder(root: Path, sources: list[str], settings: Settings) -> Path:
 
 
 def survey_corpus(
-    sources: list[str], work: Path, settings: Settings, workers: Workers, db: Database, report: Report
+    sources: list[str],
+    work: Path,
+    settings: Settings,
+    workers: Workers,
+    db: Database,
+    report: Report,
 ) -> tuple[Corpus, Survey]:
     """Everything up to the ontology. Leaves the tables `pages`, `claims` and `redirects`."""
     scans = scan(sources, work, settings, workers)
     corpus = join_shards(scans, work, settings, db, report)
-    corpus.notes += [f"{each.damage}; the pages before that were read." for each in scans if each.damage]
+    corpus.notes += [
+        f"{each.damage}; the pages before that were read." for each in scans if each.damage
+    ]
     read_articles(corpus.shards, db, workers, report)
-    history = mine_history(settings.history, corpus.shards, db, workers) if settings.history else None
+    history = (
+        mine_history(settings.history, corpus.shards, db, workers) if settings.history else None
+    )
     with workers.step("Counting attributes"):
         learn_expectations(db)
         settle(db)
@@ -91,7 +104,9 @@ def survey_corpus(
     return corpus, survey
 
 
-def _run(sources: list[str], root: Path, work: Path, settings: Settings, workers: Workers, db: Database) -> Folder:
+def _run(
+    sources: list[str], root: Path, work: Path, settings: Settings, workers: Workers, db: Database
+) -> Folder:
     report = Report()
     corpus, survey = survey_corpus(sources, work, settings, workers, db, report)
     site = corpus.wiki.site
@@ -105,7 +120,9 @@ def _run(sources: list[str], root: Path, work: Path, settings: Settings, workers
     manifest = Manifest(FORMAT, f"{work.name}/data", settings.base, site, summary)
     draft = Folder(root, manifest)
     draft.data.mkdir()
-    (draft.data / "skipped.log").write_text("".join(f"{line}\n" for line in report.log), encoding="utf-8")
+    (draft.data / "skipped.log").write_text(
+        "".join(f"{line}\n" for line in report.log), encoding="utf-8"
+    )
     shutil.copy(work / WIKI_FILE, draft.data)
     return finish(db, draft, induced.ontology, workers)
 
@@ -122,7 +139,9 @@ def finish(db: Database, draft: Folder, ontology: Ontology, workers: Workers) ->
         define_iris(db, draft.vocabulary)
         files = write_triples(db, draft, Contents(), workers.jobs)
         db.connection.close()  # its memory is the loader's now
-        draft.derived(store_name(inferred=True), lambda target: bulk_load(files, target, workers.jobs))
+        draft.derived(
+            store_name(inferred=True), lambda target: bulk_load(files, target, workers.jobs)
+        )
     manifest = msgspec.structs.replace(draft.manifest, data=f"data-{secrets.token_hex(6)}")
     draft.data.rename(draft.root / manifest.data)
     return Folder(draft.root, manifest)
@@ -142,7 +161,9 @@ def _summary(db: Database, report: Report, induced: Induced, corpus: Corpus) -> 
         )
     ontology, notes = induced.ontology, list(corpus.notes)
     if not corpus.wiki.site.url:
-        notes.append("The dump gives no usable address for its wiki; --wiki-url adds links to the pages.")
+        notes.append(
+            "The dump gives no usable address for its wiki; --wiki-url adds links to the pages."
+        )
     if "infobox" not in facts:
         notes.append("No infobox was found. If the wiki has some, name them in a --rules file.")
     if induced.unused_overrides:

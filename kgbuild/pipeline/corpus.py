@@ -42,7 +42,10 @@ class ShardRef(Struct):
         return self.work / f"{self.name}.{ending}"
 
     def outlines(self) -> list[Outline]:
-        outlines, dropped = checkpoints.load(self.file("outlines"), list[Outline]), set(self.superseded)
+        outlines, dropped = (
+            checkpoints.load(self.file("outlines"), list[Outline]),
+            set(self.superseded),
+        )
         return [outline for position, outline in enumerate(outlines) if position not in dropped]
 
     def reader(self) -> ArticleReader:
@@ -66,7 +69,9 @@ def stored_wiki(folder: Path) -> Wiki:
     return checkpoints.load(folder / WIKI_FILE, Wiki)
 
 
-def join_shards(scans: list[Scan], work: Path, settings: Settings, db: Database, report: Report) -> Corpus:
+def join_shards(
+    scans: list[Scan], work: Path, settings: Settings, db: Database, report: Report
+) -> Corpus:
     """Also makes the table `redirects`."""
     identity = chosen_wiki(scans, settings.wiki_url)
     catalogue, hearst, names, site = Catalogue(), Counter[tuple[str, str]](), [], Site()
@@ -93,7 +98,9 @@ def join_shards(scans: list[Scan], work: Path, settings: Settings, db: Database,
         CREATE TABLE redirects AS SELECT title, target FROM titles WHERE newest AND target <> title
     """)
     follow_redirect_chains(db)
-    older = "SELECT shard, list(position) FROM titles WHERE NOT newest AND target IS NULL GROUP BY 1"
+    older = (
+        "SELECT shard, list(position) FROM titles WHERE NOT newest AND target IS NULL GROUP BY 1"
+    )
     superseded = dict(db.rows(older))
     report.skipped["older copies of a page"] += sum(map(len, superseded.values()))
     report.counts["redirects"] = db.one("SELECT count(*) FROM redirects")

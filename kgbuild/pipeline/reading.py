@@ -1,7 +1,8 @@
 """Stage 2: outlines read into rows of pages and claims."""
 
 from kgbuild.graph.claims import CLAIM_COLUMNS, PAGE_COLUMNS, Claim, PageRow, claims, page_row
-from kgbuild.graph.database import Database, write_rows
+from kgbuild.graph.database import Database
+from kgbuild.graph.rows import write_rows
 from kgbuild.pipeline import checkpoints
 from kgbuild.pipeline.corpus import ShardRef
 from kgbuild.pipeline.report import Report

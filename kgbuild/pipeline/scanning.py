@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec import Struct, field
 
 from kgbuild.errors import KgbuildError
-from kgbuild.graph.database import columns, write_rows
+from kgbuild.graph.rows import columns, write_rows
 from kgbuild.kog.hearst import hearst_pairs
 from kgbuild.pipeline import checkpoints
 from kgbuild.pipeline.report import Report
@@ -22,7 +22,7 @@ from kgbuild.wikitext.catalogue import Catalogue
 from kgbuild.wikitext.outline import Outline, Outliner
 from kgbuild.wikitext.titles import Titles
 
-SHARD_CHARACTERS = 8_000_000
+SHARD_CHARACTERS = 4_000_000
 SHARD_PAGES = 20_000
 TITLE_COLUMNS = columns("title, timestamp, revision BIGINT, shard, position INT, target")
 
@@ -140,7 +140,9 @@ def write_shard(name: str, pages: list[Page], work: Path, keep_body: bool) -> No
             except Exception as error:  # one bad page must not end a build
                 shard.report.skip_page(page.title, error)
                 continue
-            rows.append(TitleRow(page.title, page.timestamp, page.revision, name, len(outlines), None))
+            rows.append(
+                TitleRow(page.title, page.timestamp, page.revision, name, len(outlines), None)
+            )
             outlines.append(outline)
             if site.is_english:
                 for pair in hearst_pairs(page.text):
@@ -155,7 +157,9 @@ def chosen_wiki(scans: list[Scan], wiki_url: str | None) -> str:
     """The one wiki that the graph is of."""
     wanted = Site(url=wiki_url).identity if wiki_url else None
     chosen = {
-        wanted if wanted in scan.characters else max(scan.characters, key=scan.characters.__getitem__): scan.source
+        wanted
+        if wanted in scan.characters
+        else max(scan.characters, key=scan.characters.__getitem__): scan.source
         for scan in scans
         if scan.characters
     }

@@ -8,9 +8,6 @@ from contextlib import ExitStack, contextmanager
 from types import TracebackType
 from typing import Any, Self, TypeVar
 
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TimeElapsedColumn
-
 from kgbuild.errors import KgbuildError
 
 T = TypeVar("T")
@@ -27,6 +24,9 @@ class Workers:
     """With one job, tasks run in this process."""
 
     def __init__(self, jobs: int, show_progress: bool = False) -> None:
+        from rich.console import Console
+        from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
+
         self.jobs = jobs
         console = Console(stderr=True)
         self.progress = Progress(
@@ -41,7 +41,10 @@ class Workers:
         return self
 
     def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        trace: TracebackType | None,
     ) -> None:
         self.release(kill=error is not None)
         self._cleanup.close()
@@ -53,7 +56,7 @@ class Workers:
             self._executor = None
 
     @contextmanager
-    def step(self, description: str, total: int | None = None) -> Iterator[TaskID]:
+    def step(self, description: str, total: int | None = None) -> Iterator[Any]:
         bar = self.progress.add_task(description, total=total)
         yield bar
         self.progress.update(bar, total=total or 1, completed=total or 1)
@@ -86,7 +89,9 @@ class Workers:
             # Unlike multiprocessing, loky neither forks threads nor reruns the user's script.
             from loky import ProcessPoolExecutor
 
-            self._executor = ProcessPoolExecutor(self.jobs, env=_ONE_THREAD, initializer=_follow_parent)
+            self._executor = ProcessPoolExecutor(
+                self.jobs, env=_ONE_THREAD, initializer=_follow_parent
+            )
         return self._executor
 
 

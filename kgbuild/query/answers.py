@@ -53,7 +53,10 @@ class Answers(Struct):
     def to_pandas(self) -> "pandas.DataFrame":
         import pandas
 
-        rows = [{"title": a.title, "iri": a.iri} | {k: v for k, v in a.why.items() if k != "title"} for a in self]
+        rows = [
+            {"title": a.title, "iri": a.iri} | {k: v for k, v in a.why.items() if k != "title"}
+            for a in self
+        ]
         return pandas.DataFrame(rows, columns=None if rows else ["title", "iri"])
 
     def _repr_html_(self) -> str:
@@ -68,7 +71,9 @@ class Asker:
 
     @cached_property
     def _matcher(self) -> Matcher:
-        return Matcher(self._store, self._vocabulary, self._ontology, FigureReader(Language("en"), {}))
+        return Matcher(
+            self._store, self._vocabulary, self._ontology, FigureReader(Language("en"), {})
+        )
 
     def ask(self, question: str, expand: bool = True) -> Answers:
         reading = QuestionReader(question, self._names, self._matcher, expand).read()

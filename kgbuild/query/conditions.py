@@ -46,7 +46,9 @@ class Reading(Struct):
 
     def shown(self) -> list[Condition]:
         """The conditions whose values are columns of the results, after the answer."""
-        return [c for c in self.conditions if not c.negated] + ([self.ranking] if self.ranking else [])
+        return [c for c in self.conditions if not c.negated] + (
+            [self.ranking] if self.ranking else []
+        )
 
 
 def year_of(variable: str) -> str:
@@ -67,20 +69,28 @@ def to_sparql(reading: Reading, vocabulary: Vocabulary, expand: bool) -> str:
     lines.append(f"?answer {typed} kgo:{reading.class_id} .")
     for condition in [*reading.conditions, *filter(None, [reading.ranking])]:
         if condition.negated:
-            lines.append(f"FILTER NOT EXISTS {{ {' '.join(_patterns(condition, '?excluded', expand))} }}")
+            lines.append(
+                f"FILTER NOT EXISTS {{ {' '.join(_patterns(condition, '?excluded', expand))} }}"
+            )
         elif not any(condition is other for other in named):
             lines += _patterns(condition, variables[id(condition)], expand)
-    columns = [f"(MIN({name}) AS ?{name[1:].replace('value', 'match')})" for name in variables.values()]
+    columns = [
+        f"(MIN({name}) AS ?{name[1:].replace('value', 'match')})" for name in variables.values()
+    ]
     order = "?answer"
     if ranking := reading.ranking:
         name, extreme = variables[id(ranking)], ranking.extreme or "MAX"
         key = f"{extreme}({year_of(name)})" if ranking.kind == "date" else f"{extreme}({name})"
         keys = [key, f"{extreme}(STR({name}))"] if ranking.kind == "date" else [key]
         columns[-1] = columns[-1].replace("MIN", extreme)
-        order = " ".join(f"{'DESC' if extreme == 'MAX' else 'ASC'}({key})" for key in keys) + " ?answer"
+        order = (
+            " ".join(f"{'DESC' if extreme == 'MAX' else 'ASC'}({key})" for key in keys) + " ?answer"
+        )
     body = "".join(f"  {line}\n" for line in lines)
     query = f"SELECT {' '.join(['?answer', *columns])} WHERE {{\n{body}}}\nGROUP BY ?answer ORDER BY {order}"
-    return with_prefixes(query + (f" LIMIT {reading.limit}" if reading.limit else ""), vocabulary, "\n")
+    return with_prefixes(
+        query + (f" LIMIT {reading.limit}" if reading.limit else ""), vocabulary, "\n"
+    )
 
 
 def _patterns(condition: Condition, variable: str, expand: bool) -> list[str]:
@@ -90,13 +100,18 @@ def _patterns(condition: Condition, variable: str, expand: bool) -> list[str]:
         terms = " ".join(condition.terms)
         if condition.kind == "place" and expand:
             places = " ".join(term for term in condition.terms if term[0] != '"')
-            inside = f"{{ VALUES {variable}_in {{ {places} }} {variable} kgb:within {variable}_in }}"
+            inside = (
+                f"{{ VALUES {variable}_in {{ {places} }} {variable} kgb:within {variable}_in }}"
+            )
             return [f"{{ VALUES {variable} {{ {terms} }} }} UNION {inside}", triple]
         return [f"VALUES {variable} {{ {terms} }}", triple]
     if condition.kind == "date":
         tests = [is_date(variable), *(_date_test(variable, bound) for bound in condition.bounds)]
     else:
-        tests = [f"isNumeric({variable})", *(f"{variable} {b.operator} {b.value}" for b in condition.bounds)]
+        tests = [
+            f"isNumeric({variable})",
+            *(f"{variable} {b.operator} {b.value}" for b in condition.bounds),
+        ]
     return [triple, f"FILTER ({' && '.join(tests)})"]
 
 

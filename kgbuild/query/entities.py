@@ -71,7 +71,11 @@ def show_value(kind: str, value: str, unit: str | None) -> str:
     if kind == "coordinate":
         return show_coordinate(value)
     if kind in ("quantity", "money") or (kind == "number" and len(value) > 4):
-        return f"{float(value):,.10g} {unit or ''}".strip() if abs(float(value)) < 1e10 else f"{float(value):,.0f} {unit or ''}".strip()
+        return (
+            f"{float(value):,.10g} {unit or ''}".strip()
+            if abs(float(value)) < 1e10
+            else f"{float(value):,.0f} {unit or ''}".strip()
+        )
     return short_title(value) if kind == "entity" else value
 
 
@@ -83,7 +87,9 @@ def find_page(db: Database, title: str) -> tuple[str, int, str]:
         "title IN (SELECT target FROM redirects WHERE title = $1)",
         "lower(title) = lower($1) OR title IN (SELECT target FROM redirects WHERE lower(title) = lower($1))",
     ):
-        if found := db.rows(f"SELECT title, revision, sentence FROM pages WHERE {condition} ORDER BY title", wanted):
+        if found := db.rows(
+            f"SELECT title, revision, sentence FROM pages WHERE {condition} ORDER BY title", wanted
+        ):
             return tuple(found[0])
     close = db.rows(
         """SELECT title FROM (
@@ -110,12 +116,41 @@ def describe(db: Database, folder: Folder, title: str) -> Entity:
     parts = sorted({row[0] for row in rows} - {entity})
     url = folder.manifest.site.url
     address = url + local_name(page) if url else None
-    return Entity(entity, folder.vocabulary.entity(entity), page, address, revision, "" if part else sentence, facts, parts)
+    return Entity(
+        entity,
+        folder.vocabulary.entity(entity),
+        page,
+        address,
+        revision,
+        "" if part else sentence,
+        facts,
+        parts,
+    )
 
 
-def _fact(folder: Folder, name: str, kind: str, value: str, unit: str | None, qualifiers: str | None, *rest: Any) -> Fact:
+def _fact(
+    folder: Folder,
+    name: str,
+    kind: str,
+    value: str,
+    unit: str | None,
+    qualifiers: str | None,
+    *rest: Any,
+) -> Fact:
     ontology = folder.ontology
-    label = ontology.properties[name[4:]].name if name.startswith("kgo:") else _NAMES.get(name, name[4:])
-    fact = Fact(label, folder.vocabulary.expand(name), kind, value, unit, json.loads(qualifiers or "{}"), *rest)
+    label = (
+        ontology.properties[name[4:]].name
+        if name.startswith("kgo:")
+        else _NAMES.get(name, name[4:])
+    )
+    fact = Fact(
+        label,
+        folder.vocabulary.expand(name),
+        kind,
+        value,
+        unit,
+        json.loads(qualifiers or "{}"),
+        *rest,
+    )
     fact.shown = ontology.classes[value].name if kind == "class" else show_value(kind, value, unit)
     return fact

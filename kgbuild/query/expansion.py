@@ -30,7 +30,10 @@ def with_prefixes(sparql: str, vocabulary: Vocabulary, separator: str = " ") -> 
     found = list(tokens(sparql))
     missing = {t["prefix"] for t in found} - {t["declared"] for t in found}
     known = vocabulary.prefixes.items()
-    return "".join(f"PREFIX {name}: <{iri}>{separator}" for name, iri in known if name in missing) + sparql
+    return (
+        "".join(f"PREFIX {name}: <{iri}>{separator}" for name, iri in known if name in missing)
+        + sparql
+    )
 
 
 class Expansion:
@@ -40,7 +43,9 @@ class Expansion:
     def resolve_aliases(self, sparql: str) -> tuple[str, list[str]]:
         """The query with each alias replaced, and notes on what was replaced or is unknown."""
         namespaces = dict(self._vocabulary.prefixes)
-        namespaces.update({t["declared"]: t["namespace"] for t in tokens(sparql) if t["namespace"] is not None})
+        namespaces.update(
+            {t["declared"]: t["namespace"] for t in tokens(sparql) if t["namespace"] is not None}
+        )
         notes: list[str] = []
         known: dict[str, str] = {}
 
@@ -50,9 +55,14 @@ class Expansion:
             if token[0] not in known:
                 iri = namespaces[token["prefix"]] + token["local"].replace("\\", "")
                 meant = self._meaning(iri, token[0], notes)
-                known[token[0]] = "|".join(f"<{each}>" for each in meant).join("()" if meant[1:] else ("", "")) or token[0]
+                known[token[0]] = (
+                    "|".join(f"<{each}>" for each in meant).join("()" if meant[1:] else ("", ""))
+                    or token[0]
+                )
                 if meant:
-                    notes.append(f"{token[0]} means {' or '.join(map(self._vocabulary.shorten, meant))}.")
+                    notes.append(
+                        f"{token[0]} means {' or '.join(map(self._vocabulary.shorten, meant))}."
+                    )
             return known[token[0]]
 
         return _TOKEN.sub(replace, sparql), notes
@@ -63,9 +73,15 @@ class Expansion:
         if (title := vocabulary.title(iri)) is not None:
             pattern = f"?x skos:altLabel {string(title)} FILTER STRSTARTS(STR(?x), {string(vocabulary.entities)})"
             has_page = f"<{vocabulary.entity(title)}> rdfs:comment|kgb:statedType ?any"
-            return self._select(f"SELECT ?x {{ {pattern} FILTER NOT EXISTS {{ {has_page} }} }} ORDER BY ?x LIMIT 1")
+            return self._select(
+                f"SELECT ?x {{ {pattern} FILTER NOT EXISTS {{ {has_page} }} }} ORDER BY ?x LIMIT 1"
+            )
         name = iri.removeprefix(vocabulary.ontology)
-        if name == iri or not name.isidentifier() or self._select(f"SELECT ?kind {{ <{iri}> a ?kind }}"):
+        if (
+            name == iri
+            or not name.isidentifier()
+            or self._select(f"SELECT ?kind {{ <{iri}> a ?kind }}")
+        ):
             return []
         words = string("".join(split_words(name, english=False)))
         is_class = name[0].isupper()
@@ -75,10 +91,18 @@ class Expansion:
                 FILTER (REPLACE(LCASE(?name), "[ .-]", "") = {words}) }} ORDER BY DESC(?size) ?x
         """)
         if not meant:
-            names = [each.removeprefix(vocabulary.ontology) for each in self._select(f"SELECT ?x {{ ?x {kind} }}")]
+            names = [
+                each.removeprefix(vocabulary.ontology)
+                for each in self._select(f"SELECT ?x {{ ?x {kind} }}")
+            ]
             close = ", ".join(f"kgo:{each}" for each in difflib.get_close_matches(name, names))
-            notes.append(f"{written} is not in the ontology." + (f" Did you mean {close}?" if close else ""))
+            notes.append(
+                f"{written} is not in the ontology." + (f" Did you mean {close}?" if close else "")
+            )
         return meant[:1] if is_class else meant
 
     def _select(self, sparql: str) -> list[str]:
-        return [text_of(row[0]) for row in self._store.query(with_prefixes(sparql, self._vocabulary)).rows]
+        return [
+            text_of(row[0])
+            for row in self._store.query(with_prefixes(sparql, self._vocabulary)).rows
+        ]

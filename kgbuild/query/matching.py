@@ -29,8 +29,15 @@ _SHOWN_TERMS = 3
 
 
 class Matcher:
-    def __init__(self, store: Store, vocabulary: Vocabulary, ontology: Ontology, figures: FigureReader) -> None:
-        self._store, self._vocabulary, self._ontology, self._figures = store, vocabulary, ontology, figures
+    def __init__(
+        self, store: Store, vocabulary: Vocabulary, ontology: Ontology, figures: FigureReader
+    ) -> None:
+        self._store, self._vocabulary, self._ontology, self._figures = (
+            store,
+            vocabulary,
+            ontology,
+            figures,
+        )
 
     def _rows(self, sparql: str) -> list[tuple[Term | None, ...]]:
         return self._store.query(with_prefixes(sparql, self._vocabulary)).rows
@@ -38,8 +45,16 @@ class Matcher:
     def used(self, properties: list[Property], owner: Class) -> list[Property]:
         """Those of the properties that some instance of the class has."""
         probe = "SELECT ?x {{ ?x kgo:{} ?v FILTER EXISTS {{ ?x a kgo:{} }} }} LIMIT 1"
-        own = {a.property for c in self._ontology.lineage(owner.id) for a in self._ontology.classes[c].attributes}
-        return [each for each in properties if each.id in own or self._rows(probe.format(each.id, owner.id))]
+        own = {
+            a.property
+            for c in self._ontology.lineage(owner.id)
+            for a in self._ontology.classes[c].attributes
+        }
+        return [
+            each
+            for each in properties
+            if each.id in own or self._rows(probe.format(each.id, owner.id))
+        ]
 
     def figure(self, text: str, is_date: bool) -> list[Value]:
         """The date or amount that `text` is, or the two ends of a range."""
@@ -66,7 +81,13 @@ class Matcher:
                 bounds = [Bound(">=", values[0].value), Bound("<=", values[-1].value)]
             if is_date:
                 text = " and ".join(f"{_WORDS[b.operator][0]} {show_date(b.value)}" for b in bounds)
-                return Condition(f"{fitting[0].name} is {text}", fitting[0].name, [fitting[0].id], "date", bounds=bounds)
+                return Condition(
+                    f"{fitting[0].name} is {text}",
+                    fitting[0].name,
+                    [fitting[0].id],
+                    "date",
+                    bounds=bounds,
+                )
             if condition := self._amounts(fitting, owner, values[-1].unit, bounds):
                 return condition
         return None
@@ -81,21 +102,43 @@ class Matcher:
                 if bounds[0].operator == "=" and unit:  # conversions are never exact
                     number = float(bounds[0].value)
                     ends = sorted((number * 0.998, number * 1.002))
-                    bounds = [Bound(">=", decimal_text(ends[0])), Bound("<=", decimal_text(ends[1]))]
-                text = " and ".join(f"{_WORDS[b.operator][1]} {b.value} {unit or ''}".strip() for b in bounds)
-                return Condition(f"{each.name} is {text}", each.name, [in_unit(each, unit)], "number", bounds=bounds)
+                    bounds = [
+                        Bound(">=", decimal_text(ends[0])),
+                        Bound("<=", decimal_text(ends[1])),
+                    ]
+                text = " and ".join(
+                    f"{_WORDS[b.operator][1]} {b.value} {unit or ''}".strip() for b in bounds
+                )
+                return Condition(
+                    f"{each.name} is {text}",
+                    each.name,
+                    [in_unit(each, unit)],
+                    "number",
+                    bounds=bounds,
+                )
         return None
 
     def unit_of(self, each: Property, owner: Class) -> str | None:
         """A song's length is in seconds and a river's in metres."""
         ontology = self._ontology
-        related = (c for c in ontology.template_classes.values() if owner.id in ontology.lineage(c.id) or c.id in ontology.lineage(owner.id))
-        uses = [(a.uses, a.unit or "") for c in related for a in c.attributes if a.property == each.id and a.type in _NUMERIC]
+        related = (
+            c
+            for c in ontology.template_classes.values()
+            if owner.id in ontology.lineage(c.id) or c.id in ontology.lineage(owner.id)
+        )
+        uses = [
+            (a.uses, a.unit or "")
+            for c in related
+            for a in c.attributes
+            if a.property == each.id and a.type in _NUMERIC
+        ]
         if each.type == "money":
             return "USD" if "USD" in each.units else next(iter(each.units), None)
         return max(uses)[1] or None if uses else each.unit
 
-    def name(self, properties: list[Property], owner: Class, text: str, expand: bool) -> Condition | None:
+    def name(
+        self, properties: list[Property], owner: Class, text: str, expand: bool
+    ) -> Condition | None:
         text = re.sub(r"(?i:^(?:the|an?) )", "", text)
         named = [p for p in properties if p.type in ("place", "entity", "text", "url")]
         for each in self.used(named, owner):
@@ -106,20 +149,33 @@ class Matcher:
                 shown = list(dict.fromkeys(map(self._shown, terms)))
                 more = f" or {len(shown) - _SHOWN_TERMS} more" if len(shown) > _SHOWN_TERMS else ""
                 inside = ", or a place in it" if is_place and expand else ""
-                written = [self._vocabulary.shorten(t.value) if isinstance(t, NamedNode) else str(t) for t in terms]
+                written = [
+                    self._vocabulary.shorten(t.value) if isinstance(t, NamedNode) else str(t)
+                    for t in terms
+                ]
                 described = f"{each.name} is {' or '.join(shown[:_SHOWN_TERMS])}{more}{inside}"
-                return Condition(described, each.name, [each.id], "place" if is_place else "name", written)
+                return Condition(
+                    described, each.name, [each.id], "place" if is_place else "name", written
+                )
         return None
 
     def modifier(self, owner: Class, text: str) -> Condition | None:
         """Words before a class name, as its members' categories have them: `French philosophers`."""
-        pattern = re.compile(rf"(?:^|[ :]){re.escape(text)} (?:[a-z-]+ ){{0,3}}[a-z-]+$", re.IGNORECASE)
+        pattern = re.compile(
+            rf"(?:^|[ :]){re.escape(text)} (?:[a-z-]+ ){{0,3}}[a-z-]+$", re.IGNORECASE
+        )
         clue = string(max(re.findall(r"[a-z0-9]+", text.lower()) or [""], key=len))
         categories = f"SELECT DISTINCT ?v {{ ?x a kgo:{owner.id} ; dct:subject ?v }}"
         found = []
-        for (category,) in self._rows(f"SELECT ?v {{ {{ {categories} }} FILTER CONTAINS(LCASE(STR(?v)), {clue}) }} ORDER BY ?v"):
+        for (category,) in self._rows(
+            f"SELECT ?v {{ {{ {categories} }} FILTER CONTAINS(LCASE(STR(?v)), {clue}) }} ORDER BY ?v"
+        ):
             name = self._shown(category).partition(":")[2] if category else ""
-            synsets = (s for noun in category_nouns(name) for s in (*noun.person_senses[:1], noun.thing_sense))
+            synsets = (
+                s
+                for noun in category_nouns(name)
+                for s in (*noun.person_senses[:1], noun.thing_sense)
+            )
             classes = (self._ontology.synset_classes.get(synset or "") for synset in synsets)
             is_of_class = any(each and owner.id in self._ontology.lineage(each) for each in classes)
             if is_of_class and pattern.search(before_modifiers(name)):
@@ -138,8 +194,12 @@ class Matcher:
             return f"{text!r} is not a date or an amount to compare {used[0].name} with."
         each = next((each for each in used if each.type != "date"), used[0])
         rows = self._rows(f"SELECT DISTINCT ?v {{ ?x kgo:{each.id} ?v }} LIMIT 20000")
-        close = difflib.get_close_matches(text, list({self._shown(v) for (v,) in rows if v is not None}), 3, 0.75)
-        return f"Nothing in this graph has the {each.name} {text!r}." + (f" Did you mean: {'; '.join(close)}?" if close else "")
+        close = difflib.get_close_matches(
+            text, list({self._shown(v) for (v,) in rows if v is not None}), 3, 0.75
+        )
+        return f"Nothing in this graph has the {each.name} {text!r}." + (
+            f" Did you mean: {'; '.join(close)}?" if close else ""
+        )
 
     def _shown(self, term: Term) -> str:
         title = self._vocabulary.title(term.value) if isinstance(term, NamedNode) else None
@@ -151,7 +211,9 @@ class Matcher:
         return [x for (x,) in rows if x is not None and self._vocabulary.title(text_of(x))]
 
     def _places(self, text: str, expand: bool) -> list[Term]:
-        spellings = list(dict.fromkeys([text, text[:1].upper() + text[1:], text.title(), text.upper()]))
+        spellings = list(
+            dict.fromkeys([text, text[:1].upper() + text[1:], text.title(), text.upper()])
+        )
         region = next((regions()[name] for name in spellings if name in regions()), None)
         head, _, rest = text.partition(", ")
         larger = regions().get(rest) or regions().get(rest.title()) or regions().get(rest.upper())
@@ -172,16 +234,26 @@ class Matcher:
         words = re.findall(r"[a-z0-9]+", wanted)
         # A coarse filter in the store; IRIs spell spaces and signs in their own way.
         clue = f"FILTER CONTAINS(LCASE(STR(?v)), {string(max(words, key=len))})" if words else ""
-        rows = self._rows(f"SELECT ?v {{ {{ SELECT DISTINCT ?v {{ ?x kgo:{each.id} ?v }} }} {clue} }} ORDER BY ?v")
+        rows = self._rows(
+            f"SELECT ?v {{ {{ SELECT DISTINCT ?v {{ ?x kgo:{each.id} ?v }} }} {clue} }} ORDER BY ?v"
+        )
         values = [v for (v,) in rows if isinstance(v, NamedNode | Literal)]
         starts = re.compile(rf"(?:the )?{re.escape(wanted)}(?:e?s)?(?:$|[ ,])")
         found: list[Term] = [v for v in values if starts.match(self._shown(v).casefold())]
-        exact: list[Term] = [v for v in found if self._shown(v).casefold().partition(" (")[0] == wanted]
+        exact: list[Term] = [
+            v for v in found if self._shown(v).casefold().partition(" (")[0] == wanted
+        ]
         # A name that an entity has in full means that entity, unless it heads a family of names.
-        family = [v for v in found if re.match(rf"{re.escape(wanted)} (?:in|for|music)\b", self._shown(v).casefold())]
+        family = [
+            v
+            for v in found
+            if re.match(rf"{re.escape(wanted)} (?:in|for|music)\b", self._shown(v).casefold())
+        ]
         if any(isinstance(v, NamedNode) for v in exact) and " " in wanted:
             found = exact + family
-        found += self._entities([text, text.title()], "skos:altLabel") if found or not values else []
+        found += (
+            self._entities([text, text.title()], "skos:altLabel") if found or not values else []
+        )
         return list(dict.fromkeys(found))[:_MAX_TERMS]
 
 

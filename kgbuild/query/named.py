@@ -20,11 +20,15 @@ def example_queries(vocabulary: Vocabulary | None = None) -> dict[str, str]:
 
 def query_text(query: str | os.PathLike[str], vocabulary: Vocabulary) -> str:
     text = os.fspath(query)
-    if isinstance(query, str) and re.search(r"[{\n]|^\s*(?i:select|ask|describe|construct|prefix)\s", text):
+    if isinstance(query, str) and re.search(
+        r"[{\n]|^\s*(?i:select|ask|describe|construct|prefix)\s", text
+    ):
         return text.removeprefix("\ufeff")
     if Path(text).is_file():
         return read_text(text)
     examples = example_queries(vocabulary)
     if (name := Path(text).stem) in examples and Path(text).parent.name in ("", "queries"):
         return examples[name]
-    raise KgbuildError(f"{text!r} is not SPARQL, a file, or one of the named queries: {', '.join(examples)}.")
+    raise KgbuildError(
+        f"{text!r} is not SPARQL, a file, or one of the named queries: {', '.join(examples)}."
+    )

@@ -54,9 +54,21 @@ class Names:
         forms = [phrase, stem, wordnet.singular(stem)]
         if aliases and " " not in stem:
             nouns = sorted(wordnet.derived_nouns(stem))
-            forms += [f"{stem} date", *nouns, *(f"{noun} {part}" for noun in nouns for part in ("date", "place"))]
-            forms += [lemma for sense in wordnet.senses(wordnet.singular(stem))[:1] for lemma in wordnet.lemmas(sense)]
-        found = {p.id: p for form in forms for p in self._properties.get(form.replace(" ", "").removesuffix("s"), ())}
+            forms += [
+                f"{stem} date",
+                *nouns,
+                *(f"{noun} {part}" for noun in nouns for part in ("date", "place")),
+            ]
+            forms += [
+                lemma
+                for sense in wordnet.senses(wordnet.singular(stem))[:1]
+                for lemma in wordnet.lemmas(sense)
+            ]
+        found = {
+            p.id: p
+            for form in forms
+            for p in self._properties.get(form.replace(" ", "").removesuffix("s"), ())
+        }
         if not aliases:
             named = [p for p in found.values() if signature(p.name) == signature(stem)]
             return named or list(found.values())
@@ -64,12 +76,24 @@ class Names:
 
     def suggestions(self, word: str, classes: bool) -> list[str]:
         if classes:
-            names = [name for name, found in self._classes.items() if any(c.instances for c in found)]
+            names = [
+                name for name, found in self._classes.items() if any(c.instances for c in found)
+            ]
         else:
-            names = [name for each in self.ontology.properties.values() for name in (each.name, *each.aliases)]
-        close = difflib.get_close_matches(wordnet.singular(word), list(dict.fromkeys(names)), 3, 0.7)
+            names = [
+                name
+                for each in self.ontology.properties.values()
+                for name in (each.name, *each.aliases)
+            ]
+        close = difflib.get_close_matches(
+            wordnet.singular(word), list(dict.fromkeys(names)), 3, 0.7
+        )
         if classes:  # a WordNet noun that has no instances here still has broader classes
-            above = (s for sense in senses_of(wordnet.singular(word))[:1] for s in wordnet.hypernyms(sense))
+            above = (
+                s
+                for sense in senses_of(wordnet.singular(word))[:1]
+                for s in wordnet.hypernyms(sense)
+            )
             known = (self.ontology.synset_classes.get(synset) for synset in above)
             close = [self.ontology.classes[found].name for found in known if found] + close
         return close[:3]
@@ -83,4 +107,7 @@ def adjective_base(word: str, ending: str) -> str | None:
     forms = [stem, stem + "e", stem[:-1] + "y" if stem.endswith("i") else stem[:-1]]
     if stem[-1] == stem[-2] and stem[-1] in "gtdn":
         return stem[:-1]
-    return max(forms[: 3 if stem.endswith("i") else 2], key=lambda form: int(lookup("word_counts").get(form, 0)))
+    return max(
+        forms[: 3 if stem.endswith("i") else 2],
+        key=lambda form: int(lookup("word_counts").get(form, 0)),
+    )

@@ -15,7 +15,9 @@ _OPENING = re.compile(
     r"(?i:(?:please |can you )?(?:(?P<count>how many|(?:the )?number of|count(?: the| of)?)|what|which|who|"
     r"list|show(?: me)?|find|give me|name|get)? ?(?:(?:is|are|was|were) )?(?:all )?(?:of )?(?:the )?)"
 )
-_FILLERS = frozenset("who that which whose and also but were was are is be been have has had did do does a an the their its there".split())
+_FILLERS = frozenset(
+    "who that which whose and also but were was are is be been have has had did do does a an the their its there".split()
+)
 _COMPARISONS: dict[str, Operator] = {
     "before": "<", "earlier than": "<", "after": ">", "later than": ">", "since": ">=", "until": "<=",
     "over": ">", "above": ">", "more than": ">", "greater than": ">", "larger than": ">", "higher than": ">",
@@ -23,10 +25,23 @@ _COMPARISONS: dict[str, Operator] = {
     "smaller than": "<", "lower than": "<", "at most": "<=", ">": ">", "<": "<", ">=": ">=", "<=": "<=",
     "=": "=", "exactly": "=",
 }  # fmt: skip
-_LINKS = frozenset(["in", "at", "on", "of", "by", "from", "to", "for", "is", "was", "are", "were", "during"])
-_LESSER = frozenset(["short", "low", "small", "light", "slow", "narrow", "shallow", "few", "little"])
+_LINKS = frozenset(
+    ["in", "at", "on", "of", "by", "from", "to", "for", "is", "was", "are", "were", "during"]
+)
+_LESSER = frozenset(
+    ["short", "low", "small", "light", "slow", "narrow", "shallow", "few", "little"]
+)
 _AGES = {"old": False, "early": False, "young": True, "new": True, "late": True, "recent": True}
-_BEGINNINGS = ("birth date", "foundation date", "release date", "air date", "opening date", "built", "launched", "date")
+_BEGINNINGS = (
+    "birth date",
+    "foundation date",
+    "release date",
+    "air date",
+    "opening date",
+    "built",
+    "launched",
+    "date",
+)
 _NUMBER_WORDS = "one two three four five six seven eight nine ten".split()
 _MAX_PHRASE = 4
 
@@ -47,7 +62,9 @@ class QuestionReader:
         assert opening
         is_word = opening.end() == 0 or (text + " ")[opening.end() - 1] == " "
         self._counts = is_word and bool(opening["count"])
-        self._written = [word.strip('"“”') for word in text[opening.end() if is_word else 0 :].split()]
+        self._written = [
+            word.strip('"“”') for word in text[opening.end() if is_word else 0 :].split()
+        ]
         self._words = [word.lower().rstrip(",") for word in self._written]
         self._names, self._matcher, self._expand = names, matcher, expand
         self._failure = (-1, "")
@@ -66,7 +83,9 @@ class QuestionReader:
                     else:
                         reading.conditions.append(condition)
                 return reading
-        raise NotUnderstood(self._failure[1] or "Ask for a class of things, like: rivers longer than 500 km")
+        raise NotUnderstood(
+            self._failure[1] or "Ask for a class of things, like: rivers longer than 500 km"
+        )
 
     def _phrase(self, start: int, end: int) -> str:
         return " ".join(self._words[start:end])
@@ -100,7 +119,11 @@ class QuestionReader:
         if self._words:
             position = superlatives[-1][2]
             word = words[position]
-            self._fail(position, f"No class of things is called {word!r} here.", self._names.suggestions(word, True))
+            self._fail(
+                position,
+                f"No class of things is called {word!r} here.",
+                self._names.suggestions(word, True),
+            )
 
     def _classes(self, start: int) -> Iterator[tuple[Class, int, list[Condition]]]:
         """The longest class name here; else one after a modifier, as in `jazz musicians`."""
@@ -114,12 +137,21 @@ class QuestionReader:
 
     def _rank(self, reading: Reading, owner: Class, adjective: str, reverse: bool) -> bool:
         if adjective in _AGES:
-            dated = (each for name in _BEGINNINGS for each in self._names.find_properties(name, aliases=False))
+            dated = (
+                each
+                for name in _BEGINNINGS
+                for each in self._names.find_properties(name, aliases=False)
+            )
             found, descending = [each for each in dated if each.type == "date"], _AGES[adjective]
         else:
-            found, descending = _numeric(self._names.find_properties(adjective)), adjective not in _LESSER
+            found, descending = (
+                _numeric(self._names.find_properties(adjective)),
+                adjective not in _LESSER,
+            )
         if not (found := self._matcher.used(found, owner)):
-            self._fail(len(self._words), f"No attribute of {owner.name} says how {adjective} one is.")
+            self._fail(
+                len(self._words), f"No attribute of {owner.name} says how {adjective} one is."
+            )
             return False
         reading.limit = reading.limit or 1
         reading.ranking = self._extreme(found[0], owner, descending != reverse)
@@ -136,7 +168,13 @@ class QuestionReader:
     def _conditions(self, start: int) -> tuple[Condition, ...] | None:
         """The conditions that use up the words from `start`; None if there is no such reading."""
         negated = False
-        while start < len(self._words) and self._words[start] in {*_FILLERS, "not", "never", "didn't", "weren't"}:
+        while start < len(self._words) and self._words[start] in {
+            *_FILLERS,
+            "not",
+            "never",
+            "didn't",
+            "weren't",
+        }:
             negated ^= self._words[start] not in _FILLERS
             start += 1
         if start == len(self._words):
@@ -144,13 +182,17 @@ class QuestionReader:
         # Of the readings that use every word, the one with the fewest separate clauses is right.
         readings = sorted(self._next_conditions(start), key=lambda found: -found[1])
         for found, end in readings:
-            if (len(found) == 1 or not negated) and (rest := self._conditions_from(end)) is not None:
+            if (len(found) == 1 or not negated) and (
+                rest := self._conditions_from(end)
+            ) is not None:
                 found[0].negated = negated
                 return *found, *rest
         if self._words[start] == "with" and not negated:
             return self._conditions_from(start + 1)
         word = self._words[start]
-        message = f"{self._text(start)!r} is not an attribute of {self._owner.name} followed by a value."
+        message = (
+            f"{self._text(start)!r} is not an attribute of {self._owner.name} followed by a value."
+        )
         self._fail(start, message, self._names.suggestions(word, False))
         return None
 
@@ -167,7 +209,9 @@ class QuestionReader:
                 for end in range(min(middle + _MAX_PHRASE, len(self._words)), middle, -1):
                     properties = _numeric(self._names.find_properties(self._phrase(middle, end)))
                     text = [self._text(after, middle)]
-                    if found := self._matcher.comparison(properties, self._owner, operator or "=", text):
+                    if found := self._matcher.comparison(
+                        properties, self._owner, operator or "=", text
+                    ):
                         yield [found], end
         for end in range(min(start + _MAX_PHRASE, len(self._words) - 1), start, -1):
             if properties := self._names.find_properties(self._phrase(start, end), self._expand):
@@ -176,7 +220,10 @@ class QuestionReader:
                     # The attribute of "born in Ohio before 1950" serves both of its values.
                     stem = self._names.find_properties(self._words[start], self._expand)
                     joined = after + (self._phrase(after, after + 1) in ("and", "but"))
-                    if self._operator(joined)[0] or self._phrase(joined, joined + 1) in ("in", "between"):
+                    if self._operator(joined)[0] or self._phrase(joined, joined + 1) in (
+                        "in",
+                        "between",
+                    ):
                         for second, last in self._after_attribute(stem, joined):
                             if second.kind == "date" or condition.kind == "date" or second.bounds:
                                 yield [condition, second], last
@@ -184,7 +231,17 @@ class QuestionReader:
     def _superlative(self, start: int) -> Iterator[tuple[Condition, int]]:
         """`with the most students`"""
         word = self._words[start]
-        if word in ("most", "largest", "highest", "greatest", "biggest", "fewest", "least", "lowest", "smallest"):
+        if word in (
+            "most",
+            "largest",
+            "highest",
+            "greatest",
+            "biggest",
+            "fewest",
+            "least",
+            "lowest",
+            "smallest",
+        ):
             for end in range(min(start + _MAX_PHRASE, len(self._words)), start + 1, -1):
                 properties = _numeric(self._names.find_properties(self._phrase(start + 1, end)))
                 if found := self._matcher.used(properties, self._owner):
@@ -197,20 +254,34 @@ class QuestionReader:
                 return operator, end
         return None, start
 
-    def _after_attribute(self, properties: list[Property], start: int) -> Iterator[tuple[Condition, int]]:
-        while start < len(self._words) - 1 and self._words[start] in _LINKS and not self._operator(start)[0]:
+    def _after_attribute(
+        self, properties: list[Property], start: int
+    ) -> Iterator[tuple[Condition, int]]:
+        while (
+            start < len(self._words) - 1
+            and self._words[start] in _LINKS
+            and not self._operator(start)[0]
+        ):
             start += 1
         if self._phrase(start, start + 1) == "between" and "and" in self._words[start + 2 : -1]:
             middle = self._words.index("and", start + 2)
             for end in range(len(self._words), middle + 1, -1):
                 texts = [self._text(start + 1, middle), self._text(middle + 1, end)]
-                unit = texts[1].partition(" ")[2] if texts[0].replace(",", "").replace(".", "").isdecimal() else ""
-                if found := self._matcher.comparison(properties, self._owner, "=", [f"{texts[0]} {unit}".strip(), texts[1]]):
+                unit = (
+                    texts[1].partition(" ")[2]
+                    if texts[0].replace(",", "").replace(".", "").isdecimal()
+                    else ""
+                )
+                if found := self._matcher.comparison(
+                    properties, self._owner, "=", [f"{texts[0]} {unit}".strip(), texts[1]]
+                ):
                     yield found, end
         operator, start = self._operator(start)
         yield from self._values(properties, operator, start)
 
-    def _values(self, properties: list[Property], operator: Operator | None, start: int) -> Iterator[tuple[Condition, int]]:
+    def _values(
+        self, properties: list[Property], operator: Operator | None, start: int
+    ) -> Iterator[tuple[Condition, int]]:
         """The longest value first."""
         if not properties or start >= len(self._words):
             return
@@ -226,7 +297,10 @@ class QuestionReader:
                 any_found = True
                 yield found, end
         if not any_found:
-            self._fail(start, self._matcher.why_not(properties, self._owner, self._text(start), bool(operator)))
+            self._fail(
+                start,
+                self._matcher.why_not(properties, self._owner, self._text(start), bool(operator)),
+            )
 
 
 def _numeric(properties: list[Property]) -> list[Property]:

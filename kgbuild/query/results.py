@@ -32,7 +32,9 @@ _NOTEBOOK_ROWS = 50
 class Results:
     """Rows, each a dict from variable to Python value. An IRI is its text."""
 
-    def __init__(self, table: Table, vocabulary: Vocabulary, notes: list[str] | None = None) -> None:
+    def __init__(
+        self, table: Table, vocabulary: Vocabulary, notes: list[str] | None = None
+    ) -> None:
         self.table = table
         self.notes = notes or []
         """How aliases in the query were resolved, and which of its names are unknown."""
@@ -50,7 +52,9 @@ class Results:
         return bool(self.table.truth or self.table.rows)
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
-        return (dict(zip(self.variables, map(_python, row), strict=True)) for row in self.table.rows)
+        return (
+            dict(zip(self.variables, map(_python, row), strict=True)) for row in self.table.rows
+        )
 
     def to_pandas(self) -> "pandas.DataFrame":
         import pandas
@@ -59,31 +63,44 @@ class Results:
 
     def shown(self, limit: int | None = None) -> list[list[str]]:
         """Rows as people read them, with titles for IRIs."""
-        return [[show_term(term, self._vocabulary) for term in row] for row in self.table.rows[:limit]]
+        return [
+            [show_term(term, self._vocabulary) for term in row] for row in self.table.rows[:limit]
+        ]
 
     def to_json(self) -> str:
         """SPARQL 1.1 Query Results JSON."""
         if self.table.truth is not None:
             return json.dumps({"head": {}, "boolean": self.table.truth})
         bindings = [
-            {name: _binding(term) for name, term in zip(self.variables, row, strict=True) if term is not None}
+            {
+                name: _binding(term)
+                for name, term in zip(self.variables, row, strict=True)
+                if term is not None
+            }
             for row in self.table.rows
         ]
-        return json.dumps({"head": {"vars": self.variables}, "results": {"bindings": bindings}}, ensure_ascii=False)
+        return json.dumps(
+            {"head": {"vars": self.variables}, "results": {"bindings": bindings}},
+            ensure_ascii=False,
+        )
 
     def to_csv(self) -> str:
         """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
         if self.table.truth is not None:
             return f"{str(self.table.truth).lower()}\r\n"
         output = io.StringIO()
-        csv.writer(output).writerows([self.variables, *([_cell(t) for t in row] for row in self.table.rows)])
+        csv.writer(output).writerows(
+            [self.variables, *([_cell(t) for t in row] for row in self.table.rows)]
+        )
         return output.getvalue()
 
     def to_tsv(self) -> str:
         if self.table.truth is not None:
             return f"{str(self.table.truth).lower()}\n"
         rows = (["" if term is None else _tsv(term) for term in row] for row in self.table.rows)
-        return "".join("\t".join(row) + "\n" for row in [[f"?{name}" for name in self.variables], *rows])
+        return "".join(
+            "\t".join(row) + "\n" for row in [[f"?{name}" for name in self.variables], *rows]
+        )
 
     def to_turtle(self) -> str:
         """The triples of a CONSTRUCT or DESCRIBE query."""
@@ -111,7 +128,11 @@ def show_term(term: Term | None, vocabulary: Vocabulary) -> str:
     if isinstance(term, NamedNode):
         title = vocabulary.title(term.value)
         return short_title(title) if title else vocabulary.shorten(term.value).strip("<>")
-    if isinstance(term, Literal) and term.datatype.value in DATE_TYPES and re.match(r"-\d{4}[-\d]*$", term.value):
+    if (
+        isinstance(term, Literal)
+        and term.datatype.value in DATE_TYPES
+        and re.match(r"-\d{4}[-\d]*$", term.value)
+    ):
         return show_date(term.value)
     return text_of(term)
 
@@ -145,7 +166,9 @@ def spreadsheet_text(text: str) -> str:
 
 def _cell(term: Term | None) -> str:
     text = str(term) if isinstance(term, BlankNode) else text_of(term)
-    is_figure = isinstance(term, Literal) and (term.datatype.value in _CONVERTERS or term.datatype.value in DATE_TYPES)
+    is_figure = isinstance(term, Literal) and (
+        term.datatype.value in _CONVERTERS or term.datatype.value in DATE_TYPES
+    )
     return text if is_figure and re.fullmatch(r"[-+.\deE]+", text) else spreadsheet_text(text)
 
 

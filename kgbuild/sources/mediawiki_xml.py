@@ -9,6 +9,7 @@ from lxml import etree
 from kgbuild.sources.page import ARTICLE, Page, Site, article_path
 
 _CHUNK = 1 << 17
+_INTEGER = re.compile(r"\s*-?[0-9]{1,18}\s*")
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 # Old schemas do not give a redirect's target, and each language has its own keyword.
 _REDIRECT = re.compile(r"\s*#(?P<keyword>\w+)\s*:?\s*\[\[:?(?P<target>[^\]|]+)")
@@ -51,6 +52,9 @@ def _events(stream: IO[bytes]) -> Iterator[tuple[str, Any]]:
         ("start", "end"),
         tag=("{*}mediawiki", "{*}siteinfo", "{*}page", "{*}revision"),
         resolve_entities=False,
+        remove_comments=True,
+        remove_pis=True,
+        collect_ids=False,
         huge_tree=True,  # an oversized page is skipped later; libxml2 would end the whole file
     )
     started = False
@@ -103,9 +107,12 @@ def _site(info: Any, language: str) -> Site:
 
 
 def _page(revision: Any, site: Site, namespaces: dict[str, int]) -> Page:
-    head = {child.tag.rpartition("}")[2]: child for child in revision.itersiblings("{*}*", preceding=True)}
-    body = {child.tag.rpartition("}")[2]: child.text or "" for child in revision.iterchildren("{*}*")}
-    title = " ".join((head["title"].text or "").replace("_", " ").split()) if "title" in head else ""
+    skip = len(revision.tag) - len("revision")
+    head = {child.tag[skip:]: child for child in revision.itersiblings(preceding=True)}
+    body = {child.tag[skip:]: child.text or "" for child in revision}
+    title = (
+        " ".join((head["title"].text or "").replace("_", " ").split()) if "title" in head else ""
+    )
     if "ns" in head:
         namespace = _integer(head["ns"].text)
     else:
@@ -124,4 +131,4 @@ def _page(revision: Any, site: Site, namespaces: dict[str, int]) -> Page:
 
 
 def _integer(text: str | None) -> int:
-    return int(text) if text and re.fullmatch(r"\s*-?[0-9]{1,18}\s*", text) else 0
+    return int(text) if text and _INTEGER.fullmatch(text) else 0

@@ -20,7 +20,11 @@ _TIMEOUT = 600
 
 class EndpointStore:
     def __init__(
-        self, url: str, user: str | None = None, password: str | None = None, graph: str | None = None
+        self,
+        url: str,
+        user: str | None = None,
+        password: str | None = None,
+        graph: str | None = None,
     ) -> None:
         """`url` is a Fuseki dataset or its query service. Credentials may also be part of it."""
         try:
@@ -98,7 +102,9 @@ class EndpointStore:
             404: "Give a dataset's address, like http://localhost:3030/kg.",
             405: "The dataset must allow Graph Store writes (fuseki-server --update).",
         }
-        return KgbuildError(f"{self.url} answered {status}. {advice.get(status, detail.strip()[:300])}")
+        return KgbuildError(
+            f"{self.url} answered {status}. {advice.get(status, detail.strip()[:300])}"
+        )
 
     def check_replaceable(self) -> None:
         """The target must be empty, or hold just what an earlier load put there."""
@@ -117,7 +123,9 @@ class EndpointStore:
         """In one transaction, so a failed load leaves the earlier one. Gives the triple count."""
         import httpx
 
-        dataset = next((self.url.removesuffix(s) for s in _QUERY_SERVICES if self.url.endswith(s)), self.url)
+        dataset = next(
+            (self.url.removesuffix(s) for s in _QUERY_SERVICES if self.url.endswith(s)), self.url
+        )
         target = httpx.QueryParams(graph=self.graph) if self.graph else "default"
         for address in (dataset, f"{dataset}/data"):  # configurations offer one or both
             try:
@@ -130,7 +138,9 @@ class EndpointStore:
             except httpx.TransportError as error:
                 raise self._unreachable(error) from None
             if response.is_success:
-                return int(text_of(self.query(f"SELECT ?n {{ <{DATASET}> <{KGB}triples> ?n }}").rows[0][0]))
+                return int(
+                    text_of(self.query(f"SELECT ?n {{ <{DATASET}> <{KGB}triples> ?n }}").rows[0][0])
+                )
             if response.status_code not in (400, 404, 405):
                 break
         is_read_only = response.status_code in (400, 404)

@@ -36,25 +36,57 @@ def fuseki_jar() -> Path:
 
 def _fetch(target: Path) -> None:
     """Through Maven, so that the user's mirrors and proxies apply."""
-    maven = shutil.which("mvn") or program(conda_package("maven", "3.9.*"), "mvn")
-    command = [str(maven), "-B", "-q", "dependency:copy", f"-Dartifact={_ARTIFACT}", f"-DoutputDirectory={target}"]
+    maven = shutil.which("mvn") or program(conda_package("maven", "3.9"), "mvn")
+    command = [
+        str(maven),
+        "-B",
+        "-q",
+        "dependency:copy",
+        f"-Dartifact={_ARTIFACT}",
+        f"-DoutputDirectory={target}",
+    ]
     environment = os.environ | {"JAVA_HOME": str(java().parent.parent)}
-    _run(command, f"Maven could not fetch {_ARTIFACT}; KGBUILD_FUSEKI_JAR can name a copy", target, environment)
+    _run(
+        command,
+        f"Maven could not fetch {_ARTIFACT}; KGBUILD_FUSEKI_JAR can name a copy",
+        target,
+        environment,
+    )
     if hashlib.sha256((target / _JAR).read_bytes()).hexdigest() != _SHA256:
-        raise KgbuildError(f"The fetched {_JAR} has the wrong checksum. Check Maven's mirror settings.")
+        raise KgbuildError(
+            f"The fetched {_JAR} has the wrong checksum. Check Maven's mirror settings."
+        )
 
 
-def _run(command: list[str], failure: str, folder: Path, environment: dict[str, str] | None = None) -> None:
-    done = subprocess.run(command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+def _run(
+    command: list[str], failure: str, folder: Path, environment: dict[str, str] | None = None
+) -> None:
+    done = subprocess.run(
+        command,
+        cwd=folder,
+        env=environment,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
     if done.returncode:
-        lines = [line for line in done.stdout.splitlines() if "ERROR" in line] or done.stdout.splitlines()
+        lines = [
+            line for line in done.stdout.splitlines() if "ERROR" in line
+        ] or done.stdout.splitlines()
         raise KgbuildError(f"{failure}: {''.join(lines[:1])[:400]}")
 
 
 def _load(folder: Folder, target: Path) -> None:
     with opened(folder, closure=True) as db:
         files = write_triples(db, folder, Contents())
-        command = [str(java()), "-cp", str(fuseki_jar()), "tdb2.tdbloader", f"--loc={target}", *map(str, files)]
+        command = [
+            str(java()),
+            "-cp",
+            str(fuseki_jar()),
+            "tdb2.tdbloader",
+            f"--loc={target}",
+            *map(str, files),
+        ]
         _run(command, "Fuseki's loader failed", db.scratch)
 
 
@@ -74,7 +106,13 @@ def running(folder: Folder, timeout: float, port: int | None = None) -> Iterator
         settings = config.substitute(location=string(str(database)), timeout=int(timeout * 1000))
         (base / "service.ttl").write_text(settings, encoding="utf-8")
         shutil.copy(bundled("fuseki") / "shiro.ini", base)
-        arguments = ["--localhost", "--no-cors", "--quiet", f"--port={port}", "--config=service.ttl"]
+        arguments = [
+            "--localhost",
+            "--no-cors",
+            "--quiet",
+            f"--port={port}",
+            "--config=service.ttl",
+        ]
         with started(arguments, base, port):
             yield f"http://localhost:{port}"
 
@@ -119,5 +157,7 @@ def _wait_until_up(server: "subprocess.Popen[bytes]", port: int, log: Path) -> N
                 time.sleep(0.1)
     said = log.read_text(errors="replace")
     if "lock" in said.lower():
-        raise KgbuildError("Another Fuseki is already serving this graph. Use it, or stop it first.")
+        raise KgbuildError(
+            "Another Fuseki is already serving this graph. Use it, or stop it first."
+        )
     raise KgbuildError(f"Fuseki did not start: {' '.join(said.split())[:400]}")

@@ -2,7 +2,17 @@
 
 from typing import NamedTuple, Protocol
 
-from pyoxigraph import BlankNode, Literal, NamedNode, QueryBoolean, QuerySolutions, QueryTriples, Triple
+from pyoxigraph import (
+    BlankNode,
+    Literal,
+    NamedNode,
+    QueryBoolean,
+    QuerySolutions,
+    QueryTriples,
+    Triple,
+)
+
+from kgbuild.errors import KgbuildError
 
 Term = NamedNode | BlankNode | Literal | Triple
 Answer = QuerySolutions | QueryBoolean | QueryTriples
@@ -37,3 +47,14 @@ def graph_table(triples: "QueryTriples | list[Triple]") -> Table:
 
 def text_of(term: Term | None) -> str:
     return "" if term is None else str(term) if isinstance(term, Triple) else term.value
+
+
+def syntax_error(sparql: str, error: SyntaxError) -> KgbuildError:
+    place, _, expected = str(error).removeprefix("error at ").partition(": ")
+    line, _, column = place.partition(":")
+    if not (line.isdecimal() and column.isdecimal()):
+        return KgbuildError(f"Bad SPARQL: {error}")
+    shown = [*sparql.split("\n"), ""][int(line) - 1]
+    near = shown[max(0, int(column) - 25) : int(column) + 15].strip()
+    reason = " ".join(expected.split())[:100]
+    return KgbuildError(f"Bad SPARQL at line {line}, column {column}, near {near!r}: {reason}")

@@ -12,7 +12,9 @@ from kgbuild.values.units import conversion, quantity
 
 _FRACTIONS = {"½": 1 / 2, "¼": 1 / 4, "¾": 3 / 4, "⅓": 1 / 3, "⅔": 2 / 3, "⅛": 1 / 8}
 _MONEY_SCALES = {"k": 1e3, "m": 1e6, "mn": 1e6, "b": 1e9}
-_CLOCK = re.compile(r"(?:(\d{1,3}):)?(\d{1,3}) ?: ?([0-5]\d(?:\.\d{1,3})?)(?![\d:])(?: ?min\w*\.?)?")
+_CLOCK = re.compile(
+    r"(?:(\d{1,3}):)?(\d{1,3}) ?: ?([0-5]\d(?:\.\d{1,3})?)(?![\d:])(?: ?min\w*\.?)?"
+)
 _WORD_FOLLOWS = re.compile(r" (?!\(|x |× )\S")
 
 

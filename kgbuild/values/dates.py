@@ -8,6 +8,9 @@ from kgbuild.values.language import Language, any_of
 from kgbuild.values.model import Value
 
 LATEST_BARE_YEAR = 2100
+_MONTHS = (
+    "January February March April May June July August September October November December".split()
+)
 
 
 @dataclass(slots=True)
@@ -46,7 +49,7 @@ def show_date(iso: str) -> str:
     year, *rest = date_parts(iso)
     words = [str(year) if year > 0 else f"{1 - year} BC"]
     if rest:
-        words.insert(0, calendar.month_name[rest[0]])
+        words.insert(0, _MONTHS[rest[0] - 1])
     return " ".join([*map(str, rest[1:]), *words])
 
 

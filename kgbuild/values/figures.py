@@ -39,7 +39,7 @@ class FigureReader:
 
     def find(self, line: str, hint: Hint) -> Iterator[Figure]:
         position = 0
-        while candidate := self._start.search(line, position):
+        while position < len(line) and (candidate := self._start.search(line, position)):
             start = candidate.start()
             found = self.read(line, start, hint)
             if found:
@@ -85,7 +85,9 @@ class FigureReader:
         return LINK_PATTERN.sub(replace, line)
 
     def _is_date(self, link: Link, hint: Hint) -> bool:
-        if _YEARS.fullmatch(link.label) and (hint.expect == "date" or _ABOUT_A_YEAR.match(link.target)):
+        if _YEARS.fullmatch(link.label) and (
+            hint.expect == "date" or _ABOUT_A_YEAR.match(link.target)
+        ):
             return True
         return bool(self._date_label.fullmatch(link.label)) and (
             hint.expect == "date"

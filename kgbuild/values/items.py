@@ -3,14 +3,16 @@
 import re
 
 from kgbuild.values.model import LINK, LINK_PATTERN, Value
-from kgbuild.values.notes import NOTE, Field
+from kgbuild.values.notes import FIRST_NOTE, NOTE, Field
 from kgbuild.values.regions import are_peers, regions
 
 _EDGE = " ,;:-–—•·*†/&"
 _MAX_WORDS_IN_ITEM = 5
 _QUOTES = re.compile(r'["“«„]([^"“”«»„]+)["”»“]')
 _NEAR_LINK = rf"(?:(?<={LINK})|(?<={NOTE}))(?P<joint> and | or | ?[/&+] ?| [-–—] (?={LINK}))|(?: and | & | ?/ ?)(?={LINK})"
-_SEPARATOR = re.compile(rf"(?:,(?!\d{{3}})|[;•·、]) ?(?:and |& )?|{_NEAR_LINK}| / ")
+_SEPARATOR = re.compile(
+    rf"(?=[,;•·、 /&+])(?:(?:,(?!\d{{3}})|[;•·、]) ?(?:and |& )?|{_NEAR_LINK}| / )"
+)
 _NAME_SUFFIX = re.compile(
     r"(?:[JS]r|Inc|Ltd|LLC|L\.?P|plc|Co|Corp|S\.A|N\.A|Esq|Ph\.?D|I{2,3}|IV|\d+(?:st|nd|rd|th) [A-Z].*)"
     rf"\.?{NOTE}*"
@@ -31,9 +33,11 @@ def split_items(line: str, whole: bool) -> list[str]:
         return [line]
     items: list[str] = []
     start = 0
-    for separator in _SEPARATOR.finditer(line):
-        following = _SEPARATOR.search(line, separator.end())
-        if not _NAME_SUFFIX.fullmatch(line, separator.end(), following.start() if following else len(line)):
+    separators = list(_SEPARATOR.finditer(line))
+    for separator, end in zip(
+        separators, [*(s.start() for s in separators[1:]), len(line)], strict=False
+    ):
+        if not _NAME_SUFFIX.fullmatch(line, separator.end(), end):
             items.append(line[start : separator.start()])
             start = separator.end()
     items.append(line[start:])
@@ -55,14 +59,19 @@ def read_item(item: str, field: Field) -> tuple[Value, list[str]] | None:
         around = (core[: link.start()], core[link.end() :])
         notes += [words for part in around if len(words := part.strip(_EDGE + '"“”.?')) > 1]
         return Value("entity", field.source.link(link[0]).target), notes
-    inner = re.sub(rf"(?:{NOTE}|[{re.escape(_EDGE)}])+$", "", item[-200:])
-    inner = item[:-200] + inner
-    if core and field.notes_in(inner):  # brackets in the middle belong to the text
-        return text_value(field.spell(inner)), field.notes_in(item[len(inner) :])
+    if notes and core and field.notes_in(inner := _without_last_notes(item)):
+        return text_value(field.spell(inner)), field.notes_in(item[len(inner) :])  # A (B) C
     text = field.spell(core)
     if not core and notes:
         text, notes = field.spell(notes[0]), notes[1:]
     return (text_value(text), notes) if any(map(str.isalnum, text)) else None
+
+
+def _without_last_notes(item: str) -> str:
+    end = len(item)
+    while end and (item[end - 1] in _EDGE or ord(item[end - 1]) >= FIRST_NOTE):
+        end -= 1
+    return item[:end]
 
 
 def text_value(text: str) -> Value:
@@ -120,6 +129,11 @@ def _place_name(part: str, field: Field) -> str:
     if link and not any(map(str.isalpha, part)):
         return field.source.link(link[0]).target
     return field.spell(part)
+
+
+def may_end_in_region(line: str, field: Field) -> bool:
+    _, comma, last = field.without_notes(line).rpartition(", ")
+    return bool(comma and last) and _place_name(last, field) in regions()
 
 
 def ends_in_region(place: Value) -> bool:

@@ -47,7 +47,9 @@ class Language:
         group = get_group_symbol(self.locale)
         mark = re.escape("," if self.decimal == "." else "." if group == "." else " ")
         point = re.escape(self.decimal)
-        grouped = rf"[1-9]\d{{0,2}}(?:(?:{mark}\d\d){{0,3}}(?:{mark}\d{{3}}){{1,6}}|(?: \d{{3}}){{1,6}})"
+        grouped = (
+            rf"[1-9]\d{{0,2}}(?:(?:{mark}\d\d){{0,3}}(?:{mark}\d{{3}}){{1,6}}|(?: \d{{3}}){{1,6}})"
+        )
         # Templates want a full stop in any language; one that cannot be grouping is read as that.
         self.number = (
             rf"(?:{grouped}(?:{point}\d{{1,{MAX_DIGITS}}})?"
@@ -97,7 +99,9 @@ class Language:
         for size in (1e3, 1e4, 1e6, 1e8, 1e9, 1e12):
             for count in (1, 2, 5):
                 for style in ("long", "short"):
-                    text = format_compact_decimal(count * size, format_type=style, locale=self.locale)  # type: ignore[arg-type]
+                    text = format_compact_decimal(
+                        count * size, format_type=style, locale=self.locale
+                    )  # type: ignore[arg-type]
                     match = re.fullmatch(rf"{count}\s?(\D+)", text)
                     if match and not (len(match[1]) == 1 and match[1].isascii()):
                         yield " ".join(match[1].lower().split()), size

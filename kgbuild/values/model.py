@@ -15,6 +15,7 @@ FIRST_LINK = 0xF0000
 MAX_LINKS = 0xFFFE
 LINK = "[\U000f0000-\U000ffffd]"
 LINK_PATTERN = re.compile(LINK)
+_AROUND_LINKS = re.compile(f"({LINK})")
 PRIVATE_USE = re.compile("[\U000f0000-\U0010ffff]")
 
 
@@ -31,7 +32,7 @@ class Link(NamedTuple):
     label: str
 
 
-class LinkedText(NamedTuple):
+class LinkedText(Struct, gc=False):
     """Text in which link n is the one character FIRST_LINK + n, so that no pattern can cut it."""
 
     text: str
@@ -42,10 +43,14 @@ class LinkedText(NamedTuple):
 
     def spell(self, part: str) -> str:
         """A part of the text, with its links' labels in place."""
-        return part if part.isascii() else LINK_PATTERN.sub(lambda m: self.link(m[0]).label, part)
+        if not self.links or part.isascii():
+            return part
+        pieces = _AROUND_LINKS.split(part)
+        pieces[1::2] = [self.links[ord(mark) - FIRST_LINK].label for mark in pieces[1::2]]
+        return "".join(pieces)
 
 
-class Value(Struct):
+class Value(Struct, gc=False):
     kind: Kind
     value: str
     """Canonical text: a title, an ISO date, a decimal number, `latitude longitude`, or as read."""

@@ -5,14 +5,24 @@ from collections.abc import Iterator
 
 from kgbuild.values.dates import LATEST_BARE_YEAR
 from kgbuild.values.figures import Figure, FigureReader
-from kgbuild.values.items import ends_in_region, read_item, read_place, split_items, text_value
+from kgbuild.values.items import (
+    ends_in_region,
+    may_end_in_region,
+    read_item,
+    read_place,
+    split_items,
+    text_value,
+)
 from kgbuild.values.language import Language
-from kgbuild.values.model import LINK_PATTERN, Expectation, Hint, LinkedText, Value
+from kgbuild.values.model import LINK, LINK_PATTERN, Expectation, Hint, LinkedText, Value
 from kgbuild.values.notes import Field
 from kgbuild.values.regions import regions
 from kgbuild.values.units import quantity
 
 _DIGIT = re.compile(r"\d")
+_LINK_LIST = re.compile(rf"{LINK}(?:(?:, |\n){LINK})+")
+_WHOLE_NUMBER = re.compile(r"0|[1-9][0-9]{0,11}")
+_WORDS = re.compile(r"[^\W\d]+(?: [^\W\d]+)*")
 _URL = re.compile(r"(?:https?://|ftp://|www\.(?=\w))[^\s<>\"\U000f0000-\U0010ffff]+")
 _DOMAIN = re.compile(r"(?:[\w-]+\.)+[a-z]{2,}(?:/\S*)?")
 _PUNCTUATION = " ,;:.-–—/&+?•·"
@@ -44,20 +54,13 @@ class ValueParser:
 
     def parse(self, source: LinkedText, hint: Hint = _NO_HINT) -> list[Value]:
         text = source.text
-        if len(text) == 1 and source.links and hint.expect != "place":
-            link = source.link(text) if LINK_PATTERN.match(text) else None
-            if link and not _DIGIT.search(link.label):
-                return [Value("entity", link.target)]
         if _PLACEHOLDER.fullmatch(text):
             return [Value("text", text)] if text[0] != "?" else []
-        if hint.unit and text.isascii() and text.isdecimal() and len(text) < 15:
-            return [quantity(float(text), hint.unit)]
+        if (values := _plain_values(source, hint)) is not None:
+            return values
         field = Field(source)
         lines = _join_address(field) if hint.expect in ("place", "event") else field.lines
-        values: list[Value] = []
-        for line in lines:
-            values += self._line(line, field, hint)
-        return values
+        return [value for line in lines for value in self._line(line, field, hint)]
 
     def other_readings(
         self, source: LinkedText, hint: Hint, values: list[Value]
@@ -66,12 +69,17 @@ class ValueParser:
         if hint.expect or hint.unit or not values:
             return
         rivals: list[Expectation] = []
-        if values[0].kind == "number":
+        if values[0].kind == "number" and len(source.text) > 1:
             if values[0].value.isdecimal() and 100 <= int(values[0].value) <= LATEST_BARE_YEAR:
                 rivals.append("date")
-            rivals.append("identifier")
-        elif len(values) > 1 and values[0].kind in ("entity", "text") and "," in source.text:
-            rivals.append("place")
+            rivals += ["identifier"] * (" " not in source.text and "," not in source.text)
+        elif (
+            1 < len(values) <= 4
+            and "," in source.text
+            and "\n" not in source.text
+            and values[0].value[:1].isupper()
+        ):
+            rivals += ["place"] * (values[0].kind in ("entity", "text"))
         elif values[0].kind == "text" and ":" in source.text and source.text[0].isdigit():
             rivals.append("duration")
         for rival in rivals:
@@ -80,7 +88,7 @@ class ValueParser:
                 yield rival, reading
 
     def _line(self, line: str, field: Field, hint: Hint) -> list[Value]:
-        if urls := _urls(line, field, hint):
+        if "." in line and (urls := _urls(line, field, hint)):
             return urls
         if hint.expect == "identifier" and not LINK_PATTERN.search(line):
             return [text_value(field.spell(line))]
@@ -92,9 +100,11 @@ class ValueParser:
 
     def _names(self, line: str, field: Field, hint: Hint) -> list[Value]:
         is_place = hint.expect in ("place", "event")
-        if is_place or (", " in line and hint.expect != "name"):
+        if is_place or (hint.expect != "name" and may_end_in_region(line, field)):
             if is_place and ";" in line:
-                return [value for part in line.split(";") for value in self._names(part, field, hint)]
+                return [
+                    value for part in line.split(";") for value in self._names(part, field, hint)
+                ]
             place = read_place(line, field)
             if place and (is_place or ends_in_region(place[0])):
                 return [self._qualified(*place, field)]
@@ -143,7 +153,12 @@ class ValueParser:
             figure = self.figures.read(dated, 0, _YEAR_HINT) if _DIGIT.search(dated) else None
             if figure and value.kind == "quantity" and _converts(value, figure[0]):
                 continue
-            if figure and figure[1] == len(dated) and _are_years(figure[0]) and value.kind != "date":
+            if (
+                figure
+                and figure[1] == len(dated)
+                and _are_years(figure[0])
+                and value.kind != "date"
+            ):
                 for date in figure[0]:
                     value.qualifiers[date.qualifiers.get("range", "date")] = date.value
             else:
@@ -152,9 +167,31 @@ class ValueParser:
         return value
 
 
+def _plain_values(source: LinkedText, hint: Hint) -> list[Value] | None:
+    """A short cut for most fields, which are only links, a few words or a whole number."""
+    text, expect = source.text, hint.expect
+    if source.links:
+        is_list = len(text) == 1 or (
+            expect not in ("place", "event") and _LINK_LIST.fullmatch(text)
+        )
+        labels = "".join([link.label for link in source.links])
+        if not is_list or _DIGIT.search(labels) or "," in labels or len(text) < len(source.links):
+            return None
+        if len(text) > 1 and source.links[-1].target in regions():
+            return None
+        return [
+            Value("entity", source.link(mark).target) for mark in LINK_PATTERN.findall(text)
+        ] or None
+    if _WHOLE_NUMBER.fullmatch(text) and expect in (None, "number", "measure", "duration"):
+        return [quantity(float(text), hint.unit) if hint.unit else Value("number", text)]
+    return (
+        [Value("text", text)]
+        if expect not in ("place", "event") and _WORDS.fullmatch(text)
+        else None
+    )
+
+
 def _urls(line: str, field: Field, hint: Hint) -> list[Value]:
-    if "." not in line:
-        return []
     text = field.spell(line) if "/" in line else line
     found = _URL.findall(text)
     if hint.expect == "url" and not found and (domain := _DOMAIN.fullmatch(text)):
@@ -207,7 +244,9 @@ def _is_main(figure: Value, before: str, after: str, hint: Hint) -> bool:
             return hedged
         if after.startswith(("×", "x ")) or LINK_PATTERN.match(after):
             return False  # 2 × guns
-        counted = after[0].islower() and after.count(" ") < _MAX_NOTE_WORDS and len(figure.value) != 4
+        counted = (
+            after[0].islower() and after.count(" ") < _MAX_NOTE_WORDS and len(figure.value) != 4
+        )
         return hint.expect == "number" or counted
     if figure.kind == "date" and hint.expect == "date":
         return before.count(" ") < 2 * _MAX_NOTE_WORDS

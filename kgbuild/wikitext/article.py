@@ -39,7 +39,9 @@ class Infobox(Struct):
 
     @property
     def is_person(self) -> bool:
-        return bool(_PERSON.search(self.template)) or any(_BIRTH.search(f.name) for f in self.fields)
+        return bool(_PERSON.search(self.template)) or any(
+            _BIRTH.search(f.name) for f in self.fields
+        )
 
 
 class Article(Struct):

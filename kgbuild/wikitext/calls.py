@@ -26,10 +26,12 @@ CALL = _balanced("{", "}", MAX_NESTING)
 BRACKETS = _balanced("[", "]", 3)
 CALL_PATTERN = re.compile(CALL)
 _NESTED = rf"[^{{\[|]++|{CALL}|{BRACKETS}|[{{\[]"
-_ARGUMENT = re.compile(rf"\|(?:([^=|{{\[<]*+)=)?((?:{_NESTED})*+)")
+_ARGUMENT = re.compile(rf"\|\s*+(?:([^=|{{\[<]*+)=\s*+)?((?:{_NESTED})*+)")
 _NAME = re.compile(rf"(?:{_NESTED})*+")
 _BRACES = re.compile(r"\{\{|\}\}")
-_UNPARSED = re.compile(r"<(nowiki|pre|math|chem|code)\b[^<>]*+(?<!/)>((?:[^<]++|<(?!/?\1\b))*+)</\1>")
+_UNPARSED = re.compile(
+    r"<(nowiki|pre|math|chem|code)\b[^<>]*+(?<!/)>((?:[^<]++|<(?!/?\1\b))*+)</\1>"
+)
 _ESCAPES = {ord(mark): f"&#{ord(mark)};" for mark in "{}[]|<>'=*#:"}
 _HIDDEN = re.compile(
     r"<(?:!--[^-]*+(?:-(?!->)[^-]*+)*+(?:-->)?"
@@ -42,7 +44,7 @@ def visible(wikitext: str) -> str:
     if len(wikitext) > MAX_PAGE_CHARACTERS:
         raise PageRefused(f"longer than {MAX_PAGE_CHARACTERS:,} characters")
     text = _HIDDEN.sub("", wikitext)
-    if "</nowiki>" in text or "</math>" in text or "</pre>" in text:
+    if "</nowiki>" in text or "</math>" in text:
         text = _UNPARSED.sub(lambda match: match[2].translate(_ESCAPES), text)
     return text
 
@@ -73,7 +75,7 @@ def split_call(call: str) -> tuple[str, list[tuple[str, str]]]:
     name = _NAME.match(call, 2, end)
     assert name  # the pattern can match nothing
     pairs = _ARGUMENT.findall(call, name.end(), end)
-    return name[0].strip(), [(key.strip(), value.strip()) for key, value in pairs]
+    return name[0].strip(), [(key.rstrip(), value.rstrip()) for key, value in pairs]
 
 
 def by_name(pairs: list[tuple[str, str]]) -> dict[str, str]:

@@ -14,7 +14,9 @@ from kgbuild.wikitext.template_pages import is_simple, transcluded
 from kgbuild.wikitext.titles import Titles
 
 _DEFINITION = re.compile(table("wikitext/infoboxes")["definition"], re.IGNORECASE)
-_FLOATING_TABLE = re.compile(r"(?:\{\||<table|<div)[^\n]{0,400}?(?:float *: *right|align *= *\"?right)")
+_FLOATING_TABLE = re.compile(
+    r"(?:\{\||<table|<div)[^\n]{0,400}?(?:float *: *right|align *= *\"?right)"
+)
 _PARAMETER = re.compile(r"\{\{\{([^{}|]+)")
 _WRAPPER = re.compile(r"\{\{\s*([^{}|#]+)\|")
 _LINK = re.compile(r"\[\[([^\[\]|]+)")

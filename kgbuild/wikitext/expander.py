@@ -47,7 +47,9 @@ def _substitution(body: str) -> _Rule:
 
 
 class Expander:
-    def __init__(self, titles: Titles, language: Language, catalogue: Catalogue, rules: Rules) -> None:
+    def __init__(
+        self, titles: Titles, language: Language, catalogue: Catalogue, rules: Rules
+    ) -> None:
         self.unrendered: Counter[str] = Counter()
         """The templates that had no rule, and so got the default."""
         self.embedded: list[str] = []

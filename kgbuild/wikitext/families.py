@@ -83,7 +83,10 @@ def _dates(call: Invocation) -> str:
 
 
 def _as_of(call: Invocation) -> str:
-    return call.arguments.get("alt") or f"{'as' if call.arguments.get('lc') else 'As'} of {_date(call)}"
+    return (
+        call.arguments.get("alt")
+        or f"{'as' if call.arguments.get('lc') else 'As'} of {_date(call)}"
+    )
 
 
 def _releases(call: Invocation) -> str:
@@ -134,7 +137,9 @@ def _coordinate(call: Invocation) -> str:
     north = next((n for n, part in enumerate(parts) if part in ("N", "S")), None)
     east = next((n for n, part in enumerate(parts) if part in ("E", "W")), None)
     if north is not None and east is not None:
-        point = coordinate(degrees(parts[:north], parts[north]), degrees(parts[north + 1 : east], parts[east]))
+        point = coordinate(
+            degrees(parts[:north], parts[north]), degrees(parts[north + 1 : east], parts[east])
+        )
     else:
         point = coordinate(degrees(parts[:1]), degrees(parts[1:2])) if len(parts) == 2 else None
     return show_coordinate(point.value) if point else " ".join(parts)

@@ -20,10 +20,14 @@ from kgbuild.wikitext.titles import MEDIA_FILE, Titles
 _IMPLIED_HEMISPHERE = re.compile(table("wikitext/infoboxes")["implied_hemisphere"], re.IGNORECASE)
 _LABELLED_BY: dict[str, str] = table("wikitext/keys")["labelled_by"]
 _SMALLER_UNITS: dict[str, list[str]] = table("values/units")["smaller"]
-_FILE_NAME = re.compile(rf"(?:\[\[)?(?:[^\[\]|:\n]{{1,20}}:)? *([^\[\]|:\n<>{{}}]{{1,240}}{MEDIA_FILE})\b")
+_FILE_NAME = re.compile(
+    rf"(?:\[\[)?(?:[^\[\]|:\n]{{1,20}}:)? *([^\[\]|:\n<>{{}}]{{1,240}}{MEDIA_FILE})\b"
+)
 _LOOKS = re.compile(rf"\d+ ?px|#[0-9a-fA-F]{{6}}|[^\n/]{{1,240}}{MEDIA_FILE}")
-_LINK_TO_UNRESOLVED = re.compile(rf"\[\[[^\[\]{UNRESOLVED}]*+{UNRESOLVED}[^\[\]]*+\]\]|{UNRESOLVED}")
-_MAX_CACHED_FIELD = 80
+_LINK_TO_UNRESOLVED = re.compile(
+    rf"\[\[[^\[\]{UNRESOLVED}]*+{UNRESOLVED}[^\[\]]*+\]\]|{UNRESOLVED}"
+)
+_MAX_CACHED_FIELD = 60
 _CACHE_SIZE = 1 << 16
 _Readings = tuple[list[Value], list[tuple[Expectation, list[Value]]]]
 
@@ -46,7 +50,7 @@ class FieldReader:
         self._cache: dict[tuple[str, Hint], _Readings] = {}
 
     def read(self, template: str, arguments: list[tuple[str, str]]) -> list[TypedField]:
-        given = {key: raw for key, raw in arguments if key}
+        given = {key: raw for key, raw in dict(arguments).items() if key and raw}
         keys = {key: read_key(key, self._english) for key in given}
         series = {(key.name, key.number) for key in keys.values()}
         numbers = Counter(number for _, number in series if number is not None)
@@ -54,8 +58,6 @@ class FieldReader:
         angles: list[tuple[str, Key, str]] = []
         has_image = False
         for written, raw in given.items():
-            if not raw:
-                continue
             key = keys[written]
             if key.role == "fact":
                 if key.name in _LABELLED_BY:
@@ -102,14 +104,18 @@ class FieldReader:
 
     def _readings(self, wikitext: str, hint: Hint) -> _Readings:
         source: LinkedText = to_linked_text(wikitext, self._titles, urls=hint.expect == "url")
-        if not source.text or (hint.expect != "url" and _LOOKS.fullmatch(source.text)):
+        if not source.text or (
+            not source.links and hint.expect != "url" and _LOOKS.fullmatch(source.text)
+        ):
             return [], []
         values = self._parser.parse(source, hint)
         return values, list(self._parser.other_readings(source, hint, values))
 
     def _labelled(self, key: Key, keys: dict[str, Key], given: dict[str, str]) -> Key:
         wanted = (_LABELLED_BY[key.name], key.number)
-        label = next((given[k] for k, other in keys.items() if (other.name, other.number) == wanted), "")
+        label = next(
+            (given[k] for k, other in keys.items() if (other.name, other.number) == wanted), ""
+        )
         if not (text := self.text(label)):
             return key
         name = read_key(text, self._english).numbered_name

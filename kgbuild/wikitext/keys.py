@@ -60,12 +60,20 @@ def hint_for(name: str) -> Hint:
 
 
 def _without_unit(words: list[str]) -> tuple[list[str], str | None]:
-    if len(words) == 1 and (joined := re.fullmatch(r"(height|weight|length|area)(\w{1,3})", words[0])):
+    if len(words) == 1 and (
+        joined := re.fullmatch(r"(height|weight|length|area)(\w{1,3})", words[0])
+    ):
         words = [joined[1], joined[2]] if joined[2] in _TABLE["units"] else words
     for size in (2, 1):
         stem, spelling = words[:-size], " ".join(words[-size:])
         unit = _TABLE["units"].get(spelling)
         doubtful = spelling in _TABLE["doubtful_units"]["spellings"] or spelling == "m 2"
         if stem and unit and (not doubtful or _MEASURE_WORD.search(" ".join(stem))):
-            return stem, f"1/{unit}" if "density" in stem else unit
+            if "density" in stem:
+                return (
+                    (stem, f"1/{unit}")
+                    if f"1/{unit}" in table("values/units")["spellings"]
+                    else (words, None)
+                )
+            return stem, unit
     return words, None

@@ -2,15 +2,15 @@
 
 import html
 import re
+from functools import lru_cache
 
 from kgbuild.errors import PageRefused
 from kgbuild.sources.page import ARTICLE, CATEGORY, FILE
 from kgbuild.values.model import FIRST_LINK, MAX_LINKS, PRIVATE_USE, Link, LinkedText
-from kgbuild.values.regions import regions
 from kgbuild.wikitext.calls import BRACKETS
 from kgbuild.wikitext.titles import INTERLANGUAGE, Titles
 
-_LINK = re.compile(rf"({BRACKETS})([a-zß-ÿа-я]*)")
+_LINK = re.compile(rf"({BRACKETS}[a-zß-ÿа-я]*)")
 _EXTERNAL_LINK = re.compile(r"\[((?:https?:|ftp:)?//[^\s\[\]]++) *+([^\[\]\n]*+)\]")
 _NO_TEXT = re.compile(
     r"<(gallery|timeline|imagemap|score|graph|mapframe|syntaxhighlight|source|script|style|hiero)\b"
@@ -29,45 +29,53 @@ _SMALL = re.compile(r"(?<=[^\s>]) ?<small>(?!'*\([^()<]*\)'*<)([^<>\n]++)</small
 _SUPERSCRIPT = re.compile(r"(10|m|mi|ft|in)?<sup>([-−]?\d{1,3}|[a-z†‡*]|\[\w\])</sup>", re.I)
 _EMPHASIS = re.compile(r"'{2,5}|__[A-Z]+__")
 _LINE_START = re.compile(r"^(?:[*:;]|#(?!\d)|-{4,})+", re.MULTILINE)
-_ODD_SPACE = re.compile("[\t\xa0\u2000-\u200a\u202f\u3000\r\x0b\x0c\x85\u2028\u2029]")
-_INVISIBLE = re.compile("[\x00\x02-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+_INVISIBLE = re.compile(
+    "[\x00\x02-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]"
+)
 _ENTITY = re.compile(r"&(?:\w{2,31}|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});")
 _STRAY_MARKUP = re.compile(r"\[\[|\]\]|\{\{|\}\}")
 _ANY_MARKUP = re.compile(r"[^\w ,.()/%$–+\"?!-]|__|  |^ | $|^-")
 
 
-def to_linked_text(wikitext: str, titles: Titles, prose: bool = False, urls: bool = False) -> LinkedText:
+def to_linked_text(
+    wikitext: str, titles: Titles, prose: bool = False, urls: bool = False
+) -> LinkedText:
     """In a field, small print becomes a note in brackets, and `urls` shows links' addresses."""
     if not _ANY_MARKUP.search(wikitext):
         return LinkedText(wikitext)
-    links: list[Link] = []
-
-    def mark(match: re.Match[str]) -> str:
-        target, bar, label = match[1][2:-2].partition("|")
-        namespace, title = titles.resolve(target)
-        escaped = target.lstrip().startswith(":")
-        if namespace in (FILE, CATEGORY, INTERLANGUAGE) and not escaped:
-            return match[2]
-        label = (label if bar and label else target.strip().removeprefix(":")) + match[2]
-        if namespace != ARTICLE or not title:
-            return label
-        if _ANY_MARKUP.search(label):
-            label = " ".join(_plain(_LINK.sub("", label), prose=True).split())
-        if not label:
-            return ""
-        if len(links) >= MAX_LINKS:
-            raise PageRefused(f"more than {MAX_LINKS:,} links in one field or section")
-        if len(title) == 3 and title.isupper() and not bar and (region := regions().get(title)):
-            title = region.name if not region.country else title
-        links.append(Link(title, label))
-        return chr(FIRST_LINK + len(links) - 1)
-
     text = wikitext if wikitext.isascii() else PRIVATE_USE.sub("", wikitext)
+    links: list[Link] = []
     if "[" in text:
-        text = _LINK.sub(mark, text)
+        parts = _LINK.split(text)
+        if len(parts) > 2 * MAX_LINKS:
+            raise PageRefused(f"more than {MAX_LINKS:,} links in one field or section")
+        for position in range(1, len(parts), 2):
+            shown = _link(parts[position], titles)
+            if isinstance(shown, str):
+                parts[position] = shown
+            else:
+                parts[position] = chr(FIRST_LINK + len(links))
+                links.append(shown)
+        text = "".join(parts)
         if "//" in text:
             text = _EXTERNAL_LINK.sub(lambda match: _external(match, urls, prose), text)
     return LinkedText(text if len(text) == 1 and links else _plain(text, prose), tuple(links))
+
+
+@lru_cache(maxsize=1 << 16)
+def _link(written: str, titles: Titles) -> Link | str:
+    """A link to an article; or else the text that it shows, if any."""
+    inside, _, trail = written[2:].rpartition("]]")
+    target, _, label = inside.partition("|")
+    namespace, title = titles.resolve(target)
+    if namespace in (FILE, CATEGORY, INTERLANGUAGE) and not target.lstrip().startswith(":"):
+        return trail
+    label = (label or target.strip().removeprefix(":")) + trail
+    if namespace != ARTICLE or not title:
+        return label
+    if _ANY_MARKUP.search(label):
+        label = _plain(_LINK.sub("", label), prose=True).replace("\n", " ")
+    return Link(title, label) if label else ""
 
 
 def _external(match: re.Match[str], urls: bool, prose: bool) -> str:
@@ -84,14 +92,16 @@ def _plain(text: str, prose: bool) -> str:
         text = _TAG.sub(lambda tag: "\n" if tag[1].lower() in _BREAKING_TAGS else "", text)
     if "''" in text or "__" in text:
         text = _EMPHASIS.sub("", text)
-    text = _STRAY_MARKUP.sub("", _LINE_START.sub("", text))
+    if "\n" in text or text[:1] in "*:;#-":
+        text = _LINE_START.sub("", text)
+    if "[[" in text or "]]" in text or "{{" in text or "}}" in text:
+        text = _STRAY_MARKUP.sub("", text)
     if "&" in text:
         text = _ENTITY.sub(lambda entity: PRIVATE_USE.sub("", html.unescape(entity[0])), text)
-    if not (text.isascii() and text.isprintable()):
-        text = _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text))
+    text = _INVISIBLE.sub("", text)
     if "\n" not in text:
         return " ".join(text.split())
-    return "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))
+    return "\n".join([" ".join(words) for line in text.split("\n") if (words := line.split())])
 
 
 def _superscript(match: re.Match[str]) -> str:

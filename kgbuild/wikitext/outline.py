@@ -1,6 +1,7 @@
 """The parts of an article that facts come from, cut out before the wiki's templates are known."""
 
 import re
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -12,7 +13,9 @@ from kgbuild.wikitext.titles import Titles
 _NAMES = table("wikitext/infoboxes")
 INFOBOX_NAME = re.compile(_NAMES["named"], re.IGNORECASE | re.MULTILINE)
 NO_INFOBOX_NAME = re.compile(_NAMES["never"], re.IGNORECASE)
-_NAMED_ARGUMENTS = re.compile(r"\{\{\s*([^{}|#]{1,120}+)(?:\|[^=|{}]{0,40}+(?=\|)){0,2}\|[^=|{}]{1,60}+=")
+_NAMED_ARGUMENTS = re.compile(
+    r"\{\{\s*([^{}|#]{1,120}+)(?:\|[^=|{}]{0,40}+(?=\|)){0,2}\|[^=|{}]{1,60}+="
+)
 # In the body: any call that starts a line, and a named infobox wherever it stands.
 _CANDIDATE = re.compile(r"\{\{(?:(?<=\n\{\{)|(?=[Ii]nfobox))")
 _OPENED = re.compile(r"\{\{ *[Ii]nfobox")
@@ -70,10 +73,12 @@ class Outliner:
             position = call.end()
         lead.append(text[position:lead_end])
         opening = "".join(lead).lstrip()
-        unclosed = sum(not CALL_PATTERN.match(opening, m.start()) for m in _OPENED.finditer(opening))
+        unclosed = sum(
+            not CALL_PATTERN.match(opening, m.start()) for m in _OPENED.finditer(opening)
+        )
         on_top = on_top and not _HAS_PROSE.search(lead[-1])
         unclosed += self._add_body_calls(text, lead_end, on_top, calls)
-        found = (self._titles.resolve("Category:" + name)[1] for name in self._category.findall(text))
+        found = map(self._titles.valid, self._category.findall(text))
         return Outline(
             page.title, page.revision, page.timestamp, calls, opening[:_LEAD_CHARACTERS],
             list(dict.fromkeys(filter(None, found))), unclosed, text if keep_body else "",
@@ -95,7 +100,12 @@ class Outliner:
     def _candidate(self, text: str, start: int) -> str | None:
         match = _NAMED_ARGUMENTS.match(text, start)
         name = match and self._titles.template(match[1])
-        return name if name and not NO_INFOBOX_NAME.search(name) else None
+        return name if name and _may_be_infobox(name) else None
+
+
+@lru_cache(maxsize=1 << 14)
+def _may_be_infobox(name: str) -> bool:
+    return not NO_INFOBOX_NAME.search(name)
 
 
 def _lead_end(text: str) -> int:

@@ -65,7 +65,9 @@ def first_sentence(lead: str, expander: Expander, titles: Titles) -> str:
     return ""
 
 
-def sections(body: str, expander: Expander, titles: Titles, lists: bool = True) -> Iterator[Section]:
+def sections(
+    body: str, expander: Expander, titles: Titles, lists: bool = True
+) -> Iterator[Section]:
     text = _without_tables(_without_blocks(body))
     parts = _HEADING.split(text)
     for heading, content in zip(["", *parts[1::2]], parts[::2], strict=True):
@@ -108,7 +110,9 @@ def _without_blocks(text: str) -> str:
     for call in top_level_calls(text):
         start, end = call.span()
         starts_line = start == 0 or text[start - 1] == "\n" or start == position
-        if starts_line and ("\n" in call[0] or text[end : end + 3].lstrip(" ")[:1] in ("\n", "{", "")):
+        if starts_line and (
+            "\n" in call[0] or text[end : end + 3].lstrip(" ")[:1] in ("\n", "{", "")
+        ):
             parts.append(text[position:start])
             position = end
     return "".join(parts) + text[position:]

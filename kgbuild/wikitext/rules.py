@@ -10,7 +10,6 @@ from kgbuild.values.units import conversion
 from kgbuild.wikitext.families import FAMILIES
 
 
-
 class Rules(Struct, forbid_unknown_fields=True):
     families: dict[str, list[str]] = {}
     """Template names by the family that renders them."""
@@ -25,7 +24,9 @@ class Rules(Struct, forbid_unknown_fields=True):
 def read_rules(path: str | os.PathLike[str]) -> Rules:
     rules = read_toml(path, Rules)
     if unknown := sorted(rules.families.keys() - FAMILIES.keys()):
-        raise KgbuildError(f"{path}: there is no family {unknown[0]!r}. Use one of: {', '.join(FAMILIES)}.")
+        raise KgbuildError(
+            f"{path}: there is no family {unknown[0]!r}. Use one of: {', '.join(FAMILIES)}."
+        )
     for unit in rules.units.values():
         conversion(unit)
     return rules

@@ -12,7 +12,9 @@ from kgbuild.wikitext.calls import check_nesting, visible
 
 MAX_SIMPLE_CHARACTERS = 1500
 MAX_EXPANSION = 1024 * 1024
-_NOINCLUDE = re.compile(r"<noinclude>(?:[^<]++|<(?!/noinclude>))*+(?:</noinclude>)?|</?includeonly>")
+_NOINCLUDE = re.compile(
+    r"<noinclude>(?:[^<]++|<(?!/noinclude>))*+(?:</noinclude>)?|</?includeonly>"
+)
 _ONLYINCLUDE = re.compile(r"<onlyinclude>((?:[^<]++|<(?!/?onlyinclude>))*+)</onlyinclude>")
 _NOT_SIMPLE = re.compile(r"\{\||<(?:table|div|center|infobox)\b|\{\{ *#(?!if:|ifeq:|switch:)", re.I)
 _SUM = re.compile(r"\s*(\d{1,9})\s*([-+])\s*(\d{1,9})\s*")

@@ -19,34 +19,41 @@ _SISTER_PROJECTS = frozenset(
     "imdbname doi".split()
 )
 _LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(?:-[a-z]{2,9}){0,2}|simple")
-_DIRECTION_MARKS = dict.fromkeys(map(ord, "\u200e\u200f\u202a\u202b\u202c\ufeff"))
-_FORBIDDEN = re.compile(r"[<>\[\]{}|\x00-\x1f\x7f]|(?:^|/)\.\.?(?:/|$)")
+_SPACES = str.maketrans("_", " ", "\u200e\u200f\u202a\u202b\u202c\ufeff")
+_FORBIDDEN = re.compile(r"[<>\[\]{}|\x00-\x1f\x7f]")
 
 
 class Titles:
     def __init__(self, site: Site) -> None:
         self.site = site
         self._namespaces = site.namespace_numbers()
-        self.resolve = lru_cache(maxsize=1 << 17)(self._resolve)
         self.template = lru_cache(maxsize=1 << 14)(self._template)
 
     def normal(self, title: str) -> str:
         """A title with its spaces and its first letter as the wiki stores them."""
-        if not title.isascii():
-            title = title.translate(_DIRECTION_MARKS)
-        title = " ".join(title.replace("_", " ").split())
+        if not title.isprintable() or "_" in title or "  " in title:
+            title = " ".join(title.translate(_SPACES).split())
+        title = title.strip()
         capital = title[:1].upper()
         return capital + title[1:] if self.site.capitalises and len(capital) == 1 else title
 
-    def _resolve(self, target: str) -> tuple[int, str]:
+    def resolve(self, target: str) -> tuple[int, str]:
         """A link's namespace, and its title there; no title if the link leads to no page."""
         if "&" in target or "%" in target:
             target = html.unescape(unquote(target))
-        target = target.partition("#")[0].strip().removeprefix(":")
-        prefix, colon, rest = target.partition(":")
-        namespace = self._namespace(prefix.strip(), rest) if colon else ARTICLE
-        title = self.normal(target if namespace == ARTICLE else rest)
-        return namespace, "" if len(title) > MAX_TITLE or _FORBIDDEN.search(title) else title
+        namespace, title = ARTICLE, target.partition("#")[0]
+        if ":" in title:
+            title = title.strip().removeprefix(":")
+            prefix, colon, rest = title.partition(":")
+            namespace = self._namespace(prefix.strip(), rest) if colon else ARTICLE
+            title = title if namespace == ARTICLE else rest
+        return namespace, self.valid(title)
+
+    def valid(self, title: str) -> str:
+        """A normal title; empty if no page could have it."""
+        title = self.normal(title)
+        is_path = "." in title and not {".", ".."}.isdisjoint(title.split("/"))
+        return "" if len(title) > MAX_TITLE or is_path or _FORBIDDEN.search(title) else title
 
     def _namespace(self, prefix: str, rest: str) -> int:
         name = prefix.lower().replace("_", " ")

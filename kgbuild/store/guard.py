@@ -1,0 +1,33 @@
+"""The check that keeps a served query from calling other servers."""
+
+import threading
+from collections.abc import Iterable
+from typing import Any
+
+from kgbuild.errors import KgbuildError
+
+_parsing = threading.Lock()  # pyparsing's grammar objects keep state
+
+
+def refuse_service(sparql: str) -> None:
+    """Oxigraph has no switch for SERVICE. The word is common in names, so the query is parsed."""
+    if "service" not in sparql.lower() and "\\u" not in sparql.lower():
+        return
+    from rdflib.plugins.sparql.parser import parseQuery
+
+    try:
+        with _parsing:
+            calls = _has_service(parseQuery(sparql))
+    except Exception as error:  # what cannot be checked is not run
+        raise KgbuildError(f"Bad SPARQL: {error}") from None
+    # rdflib decodes \u escapes before parsing and Oxigraph does not, so they could disagree.
+    if calls or ("\\u" in sparql.lower() and "service" in sparql.lower()):
+        raise KgbuildError("SERVICE is turned off on this server.")
+
+
+def _has_service(node: Any) -> bool:
+    if isinstance(node, dict):
+        return getattr(node, "name", "") == "ServiceGraphPattern" or any(
+            map(_has_service, node.values())
+        )
+    return isinstance(node, Iterable) and not isinstance(node, str) and any(map(_has_service, node))

@@ -1,0 +1,72 @@
+"""A process that runs queries, and can be killed: Oxigraph cannot cancel one."""
+
+import io
+import os
+import pickle
+import sys
+import threading
+import time
+from typing import Any
+
+import pyoxigraph
+from pyoxigraph import NamedNode, QueryResultsFormat, QueryTriples, RdfFormat
+
+from kgbuild.errors import KgbuildError
+from kgbuild.store.guard import refuse_service
+from kgbuild.store.protocol import syntax_error
+from kgbuild.store.served import MAX_RESULT_BYTES, TOO_LARGE, Refused, Request
+
+MAX_MEMORY_BYTES = 2 << 30
+
+
+class _Capped(io.BytesIO):
+    def write(self, data: Any) -> int:
+        if self.tell() > MAX_RESULT_BYTES:
+            raise Refused(413, TOO_LARGE)
+        return super().write(data)
+
+
+def answer(store: pyoxigraph.Store, request: Request) -> tuple[int, str, bytes]:
+    """A status, a media type and a body."""
+    output = _Capped()
+    try:
+        if not request.is_own:
+            refuse_service(request.sparql)
+        dataset: dict[str, Any] = {}
+        if request.default_graphs or request.named_graphs:
+            dataset["default_graph"] = list(map(NamedNode, request.default_graphs))
+            dataset["named_graphs"] = list(map(NamedNode, request.named_graphs))
+        result = store.query(request.sparql, **dataset)
+        if isinstance(result, QueryTriples):
+            result.serialize(output, RdfFormat.from_media_type(request.graph_type))
+            return 200, request.graph_type, output.getvalue()
+        result.serialize(output, QueryResultsFormat.from_media_type(request.results_type))
+        return 200, request.results_type, output.getvalue()
+    except SyntaxError as error:
+        return 400, "", str(syntax_error(request.sparql, error)).encode()
+    except (KgbuildError, RuntimeError, ValueError, OSError) as error:
+        is_large = output.tell() > MAX_RESULT_BYTES
+        return (413, "", TOO_LARGE.encode()) if is_large else (400, "", str(error).encode())
+
+
+def _leave_with_parent(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(1)
+    os._exit(0)
+
+
+def main(path: str, niceness: str) -> None:
+    if sys.platform != "win32":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
+        os.nice(int(niceness))
+    threading.Thread(target=_leave_with_parent, args=(os.getppid(),), daemon=True).start()
+    store = pyoxigraph.Store.read_only(path)
+    while sys.stdin.buffer.peek(1):
+        pickle.dump(answer(store, pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
+        sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,106 @@
+"""The query operation of the SPARQL 1.1 Protocol."""
+
+import re
+from urllib.parse import parse_qsl
+
+import pyoxigraph
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import QueryParams
+from starlette.requests import Request as HttpRequest
+from starlette.responses import Response
+
+from kgbuild.query.expansion import Expansion, with_prefixes
+from kgbuild.query.results import Results
+from kgbuild.store.protocol import to_table
+from kgbuild.store.served import JSON_RESULTS, Refused, Request
+from kgbuild.web.negotiation import preferred
+from kgbuild.web.serving import Served
+
+MAX_QUERY_BYTES = 256 * 1024
+_CSV, _TSV = "text/csv", "text/tab-separated-values"
+_RESULT_TYPES = (JSON_RESULTS, "application/sparql-results+xml", _CSV, _TSV)
+_GRAPH_TYPES = (
+    "text/turtle",
+    "application/n-triples",
+    "application/rdf+xml",
+    "application/ld+json",
+)
+_SYNONYMS = {"application/json": JSON_RESULTS, "application/xml": _RESULT_TYPES[1]}
+_READ_ONLY = "This server is read-only."
+_UPDATE = re.compile(
+    r"(?i)(?:\s|#.*\n|(?:prefix\s+\S*|base)\s*<[^<>]*>)*+(?:insert|delete|load|clear|drop|create|with|copy|move|add)\b"
+)
+
+
+async def sparql(request: HttpRequest) -> Response:
+    parameters = await _parameters(request)
+    queries = parameters.getlist("query")
+    if "update" in parameters or any(map(_UPDATE.match, queries)):
+        raise Refused(403, _READ_ONLY)
+    if len(queries) != 1:
+        raise Refused(400, "Give exactly one `query` parameter.")
+    if len(queries[0]) > MAX_QUERY_BYTES:
+        raise _too_long()
+    accept = request.headers.get("accept", "")
+    results_type = preferred(accept, (*_RESULT_TYPES, *_SYNONYMS))
+    graph_type = preferred(accept, _GRAPH_TYPES)
+    if not results_type and not graph_type:
+        raise Refused(406, f"Accept one of: {', '.join(_RESULT_TYPES + _GRAPH_TYPES)}.")
+    wanted = Request(
+        queries[0],
+        _SYNONYMS.get(results_type or "", results_type or JSON_RESULTS),
+        graph_type or _GRAPH_TYPES[0],
+        tuple(parameters.getlist("default-graph-uri")),
+        tuple(parameters.getlist("named-graph-uri")),
+    )
+    media_type, body = await run_in_threadpool(
+        request.app.state.graph.use, lambda served: run(served, wanted)
+    )
+    return Response(body, media_type=media_type, headers={"Vary": "Accept"})
+
+
+def run(served: Served, request: Request) -> tuple[str, bytes]:
+    text, _ = Expansion(served.store, served.vocabulary).resolve_aliases(request.sparql)
+    request = request._replace(sparql=with_prefixes(text, served.vocabulary))
+    if request.results_type not in (_CSV, _TSV):
+        return served.backend.run(request)
+    media_type, body = served.backend.run(request._replace(results_type=JSON_RESULTS))
+    if media_type != JSON_RESULTS:
+        return media_type, body
+    # Our own writers keep spreadsheets from running a wiki's text as formulas.
+    results = Results(
+        to_table(pyoxigraph.parse_query_results(body, pyoxigraph.QueryResultsFormat.JSON)),
+        served.vocabulary,
+    )
+    return request.results_type, (
+        results.to_csv() if request.results_type == _CSV else results.to_tsv()
+    ).encode()
+
+
+def _too_long() -> Refused:
+    return Refused(413, f"A query may have up to {MAX_QUERY_BYTES >> 10} KB.")
+
+
+async def _parameters(request: HttpRequest) -> QueryParams:
+    if request.method != "POST":
+        return request.query_params
+    content_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
+    if content_type == "application/sparql-update":
+        raise Refused(403, _READ_ONLY)
+    if content_type not in ("application/sparql-query", "application/x-www-form-urlencoded"):
+        raise Refused(415, "Post application/sparql-query, or a form with a `query` field.")
+    body = b""
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > 3 * MAX_QUERY_BYTES:  # a form escapes a byte as three
+            raise _too_long()
+    try:
+        text = body.decode("utf-8-sig")
+        posted = (
+            [("query", text)]
+            if content_type.endswith("query")
+            else parse_qsl(text, errors="strict")
+        )
+    except UnicodeDecodeError:
+        raise Refused(400, "The query is not UTF-8 text.") from None
+    return QueryParams([*request.query_params.multi_items(), *posted])
