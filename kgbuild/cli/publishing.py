@@ -34,7 +34,7 @@ def export(
     target = sys.stdout.buffer if output in (None, Path("-")) else output
     kgbuild.open(folder).export(
         target, output_format, ontology=ontology, inferred=inferred, provenance=provenance
-    )  # type: ignore[arg-type]
+    )
 
 
 @app.command()

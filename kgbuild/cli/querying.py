@@ -115,9 +115,8 @@ def show(folder: GraphFolder, title: str, output_format: TableOrJson = "table") 
     write(f"{entity.sentence}\nClasses: {', '.join(entity.classes)}\n\n".lstrip())
     rows = []
     for fact in entity.facts:
-        notes = [f"{name}: {text}" for name, text in fact.qualifiers.items()] + [fact.flag] * bool(
-            fact.flag
-        )  # type: ignore[operator]
+        notes = [f"{name}: {text}" for name, text in fact.qualifiers.items()]
+        notes += [fact.flag] if fact.flag else []
         value = f"{fact.shown} ({'; '.join(notes)})" if notes else fact.shown
         name = fact.name if fact.group is None else f"{fact.name} #{fact.group}"
         rows.append([name, value, f"{fact.confidence:.2f}", fact.source()[:160]])

@@ -6,14 +6,15 @@ import lzma
 import os
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import IO, Any, Literal, get_args
 
 from kgbuild.errors import KgbuildError
 from kgbuild.graph.database import Database, literal
-from kgbuild.graph.rows import columns
 from kgbuild.graph.folder import Folder
+from kgbuild.graph.rows import columns
 from kgbuild.graph.serialising import convert
 from kgbuild.graph.tables import opened
 from kgbuild.graph.triples import Contents, join_files, write_triples
@@ -23,9 +24,9 @@ _ENDINGS: dict[str, Format] = {
     ".ttl": "turtle", ".nt": "ntriples", ".nq": "nquads", ".jsonl": "jsonl", ".parquet": "parquet",
 }  # fmt: skip
 _COMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
-    ".gz": lambda file: gzip.GzipFile("", "wb", 4, file),
-    ".bz2": lambda file: bz2.BZ2File(file, "wb"),
-    ".xz": lambda file: lzma.LZMAFile(file, "wb", preset=1),
+    ".gz": partial(gzip.open, mode="wb", compresslevel=4),
+    ".bz2": partial(bz2.open, mode="wb"),
+    ".xz": partial(lzma.open, mode="wb", preset=1),
 }
 
 
@@ -39,20 +40,20 @@ def output_file(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
     """Compressed by its ending. An earlier file is replaced only by a whole one."""
     target = Path(path)
     is_device = target.exists() and not target.is_file() and not target.is_dir()
-    partial = target if is_device else target.with_name(f".{target.name}.partial")
+    draft = target if is_device else target.with_name(f".{target.name}.partial")
     if target.is_dir() or not target.parent.is_dir():
         raise KgbuildError(f"Cannot write {path}: give a file name in a folder that exists.")
     try:
         with (
-            partial.open("wb") as file,
-            _COMPRESSORS.get(target.suffix, lambda plain: plain)(file) as stream,
+            draft.open("wb") as file,
+            _COMPRESSORS.get(target.suffix, nullcontext)(file) as stream,
         ):
             yield stream
         if not is_device:
-            partial.replace(target)
+            draft.replace(target)
     finally:
         if not is_device:
-            partial.unlink(missing_ok=True)
+            draft.unlink(missing_ok=True)
 
 
 def export(folder: Folder, output: IO[bytes], syntax: Format, contents: Contents) -> None:
@@ -97,5 +98,7 @@ def fact_query(db: Database, folder: Folder, as_json: bool) -> str:
                 CASE kind WHEN 'entity' THEN entity_iri(facts.value)
                     WHEN 'class' THEN {literal(folder.vocabulary.ontology)} || facts.value END AS value_iri,
                 extractor, confidence, evidence, flag, document
-            FROM facts ORDER BY subject, subject_iri, extractor, template, grp, property, facts.value, attribute, evidence, facts.qualifiers
+            FROM facts
+            ORDER BY subject, subject_iri, extractor, template, grp,
+                property, facts.value, attribute, evidence, facts.qualifiers
     """

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from kgbuild.graph.database import Database, literal
-from kgbuild.graph.rows import columns
 from kgbuild.graph.places import Gazetteer, Mention
+from kgbuild.graph.rows import columns
 from kgbuild.kog.attribute_names import clean_name, core, core_name, signature
 from kgbuild.kog.model import Class, Ontology, property_id
 from kgbuild.lexicon import wordnet

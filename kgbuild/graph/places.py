@@ -16,7 +16,7 @@ class Mention(NamedTuple):
     name: str
     is_link: bool
     within: tuple[str, ...]
-    count: int
+    times: int
 
 
 class _Address(NamedTuple):
@@ -50,9 +50,9 @@ class Gazetteer:
             head, _, region = _address(mention.name, mention.within)
             if mention.is_link and region:
                 if head == mention.name:
-                    self._votes[head][region] += mention.count
+                    self._votes[head][region] += mention.times
                 else:
-                    self._qualified[head, region][mention.name] += mention.count
+                    self._qualified[head, region][mention.name] += mention.times
         for place, larger in memberships:
             if region := regions().get(larger):
                 self._votes[place][region] += 3
@@ -125,7 +125,7 @@ class Gazetteer:
         votes: dict[str, Counter[str]] = defaultdict(Counter)
         named: set[str] = set()
         for mention in self._mentions:
-            head, rest, _ = _address(mention.name, mention.within)
+            _head, rest, _ = _address(mention.name, mention.within)
             chain = [self.place(mention.name, mention.is_link, mention.within)]
             chain += [
                 self.place(part, part in self._links, rest[n + 1 :]) for n, part in enumerate(rest)
@@ -133,7 +133,7 @@ class Gazetteer:
             known = list(dict.fromkeys(filter(None, chain)))
             named.update(known)
             for place, larger in pairwise(known):
-                votes[place][larger] += mention.count
+                votes[place][larger] += mention.times
         parents: dict[str, set[str]] = defaultdict(set)
         for name, larger_name in self._memberships:
             pair = self.place(name, True), self.place(larger_name, True)
@@ -154,7 +154,7 @@ class Gazetteer:
         by_head: dict[str, Counter[str]] = defaultdict(Counter)
         for mention in self._mentions:
             if place := self.place(mention.name, mention.is_link, mention.within):
-                by_head[place.partition(", ")[0]][place] += mention.count
+                by_head[place.partition(", ")[0]][place] += mention.times
                 if place != mention.name and place == self.place(mention.name, mention.is_link):
                     yield mention.name, place
         for head, places in by_head.items():

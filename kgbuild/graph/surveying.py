@@ -34,8 +34,8 @@ def make_survey(db: Database, english: bool) -> Survey:
         use.common_values, use.cues, use.synsets = values or [], cues or [], synsets or []
         templates[template].keys.append(use)
     synsets = "SELECT unnest(synsets) AS synset FROM pages"
-    types = db.rows(f"SELECT synset, count(*) FROM ({synsets}) GROUP BY ALL ORDER BY ALL")
-    return Survey(list(templates.values()), dict(types), english=english)
+    counted = db.rows(f"SELECT synset, count(*) FROM ({synsets}) GROUP BY ALL ORDER BY ALL")
+    return Survey(list(templates.values()), dict(counted), english=english)
 
 
 _KEYS = f"""

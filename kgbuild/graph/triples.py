@@ -133,12 +133,14 @@ def _descriptions(folder: Folder, contents: Contents) -> list[str]:
     def name(prefixed: str) -> str:
         return _name(vocabulary, prefixed)
 
-    titles = "SELECT title FROM pages UNION SELECT entity FROM facts UNION SELECT value FROM facts WHERE kind = 'entity' AND property <> 'dct:subject'"
+    titles = """SELECT title FROM pages UNION SELECT entity FROM facts
+        UNION SELECT value FROM facts WHERE kind = 'entity' AND property <> 'dct:subject'"""
     aliases = "SELECT target, title FROM redirects"
     if contents.inferred:
         titles += " UNION SELECT place FROM places UNION SELECT larger FROM containment"
         aliases += " UNION ALL SELECT place, name FROM spellings"
-    points = "(SELECT entity, min(value) AS point FROM facts WHERE kind = 'coordinate' AND property[5:] IN ('coordinates', 'location') GROUP BY ALL)"
+    points = """(SELECT entity, min(value) AS point FROM facts
+        WHERE kind = 'coordinate' AND property[5:] IN ('coordinates', 'location') GROUP BY ALL)"""
     geometry = "'<' || entity_iri(entity) || '#point>'"
     parts = [
         f"SELECT node(title), {name('rdfs:label')}, quoted(string_split(title, {literal(PART)})[-1]) FROM ({titles})",

@@ -60,6 +60,11 @@ class Draft:
     def words(self) -> list[str]:
         return self.name.lower().split()
 
+    def key_prefixes(self) -> list[str]:
+        """A word of its name that most of its keys start with, as in `Ship beam`."""
+        starts = [key.name.partition(" ")[0] for use in self.uses for key in use.keys]
+        return [word for word in self.words if starts.count(word) > len(starts) / 2]
+
 
 def template_words(template: str, english: bool) -> list[str]:
     """`Infobox MLBPlayer 2` gives MLB, Player, 2."""

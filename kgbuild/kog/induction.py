@@ -131,7 +131,9 @@ def _add_attributes(
     sizes: dict[str, int] = defaultdict(int)
     for draft, owner in classes.items():
         uses[owner.id] += draft.uses
-        heads[owner.id].update(draft.words[-1:])
+        heads[owner.id].update(
+            draft.words[-1:], owner.name.lower().split()[-1:], draft.key_prefixes()
+        )
         sizes[owner.id] += draft.subjects
     slots: dict[str, list[Slot]] = {}
     for identifier in uses:

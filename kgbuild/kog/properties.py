@@ -26,7 +26,7 @@ class PropertyTable:
         if identifier not in self.properties:
             known = core().attributes.get(name)
             added = self.properties[identifier] = Property(
-                identifier, name, known and known.kind or "text"
+                identifier, name, (known and known.kind) or "text"
             )
             if known:
                 added.aliases = [alias.partition("@")[0] for alias in known.same] + known.aliases
@@ -86,7 +86,7 @@ class PropertyTable:
 
     def _fill_aliases(self, attributes: dict[str, list[Attribute]]) -> None:
         """An attribute's bag of names: its property's, and those of all that map to it."""
-        narrower = defaultdict(list)
+        narrower: dict[str, list[str]] = defaultdict(list)
         for attribute in (attribute for used in attributes.values() for attribute in used):
             for parent in attribute.maps_to:
                 add_names(narrower[parent], [attribute.name], "")

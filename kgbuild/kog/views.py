@@ -17,7 +17,7 @@ def find_class(ontology: Ontology, name: str) -> Class:
         lambda c: [c.name],
         lambda c: c.templates + c.aliases,
     ):
-        if found := next((c for c in classes if wanted in map(str.lower, names(c))), None):  # type: ignore[no-untyped-call]
+        if found := next((c for c in classes if wanted in map(str.lower, names(c))), None):
             return found
     close = difflib.get_close_matches(wanted, [each.name for each in classes])
     hint = f" Did you mean: {', '.join(close)}?" if close else " `kgbuild ontology` lists them."

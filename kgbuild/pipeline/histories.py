@@ -24,9 +24,8 @@ def mine_history(
 ) -> History:
     """The pages of the build count as the latest snapshot."""
     work = shards[0].work
-    tasks = [
-        (source, work / f"history-{number}") for number, source in enumerate([*sources, *shards])
-    ]
+    inputs: list[str | ShardRef] = [*sources, *shards]
+    tasks = [(source, work / f"history-{number}") for number, source in enumerate(inputs)]
     files = workers.map("Reading edit history", _write_versions, tasks)
     rows = db.stream(f"FROM {db.read_json(files, _COLUMNS)} ORDER BY ALL")
     history = History()

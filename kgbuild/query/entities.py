@@ -10,9 +10,9 @@ from kgbuild.graph.database import Database
 from kgbuild.graph.folder import Folder
 from kgbuild.graph.vocabulary import local_name, short_title
 from kgbuild.query.results import html_table
+from kgbuild.sources.page import PART
 from kgbuild.values.coordinates import show_coordinate
 from kgbuild.values.dates import show_date
-from kgbuild.sources.page import PART
 
 _NAMES = {"rdf:type": "class", "dct:subject": "category"}
 
@@ -37,12 +37,39 @@ class Fact(Struct):
     evidence: str
     flag: str | None
     document: str | None
+    mention: str | None = None
+    """For a fact from prose, the words of the evidence that give the value."""
     shown: str = ""
     """The value for people."""
 
     def source(self) -> str:
         where = " | ".join(filter(None, (self.template, self.attribute))) or self.document
         return f"{self.extractor}: {where or ' '.join(self.evidence.split())}"
+
+
+class OpenTriple(Struct):
+    """What a sentence says, in its own words."""
+
+    subject: str
+    relation: str
+    arguments: list[str]
+    object_entity: str | None
+    marks: list[str]
+    """Any of `negated`, `conditional` and `reported`."""
+    confidence: float
+    sentence: str
+
+
+class Conflict(Struct):
+    """A value in the prose that the infobox contradicts."""
+
+    page: str
+    name: str
+    """The property's."""
+    infobox: str
+    prose: str
+    confidence: float
+    sentence: str
 
 
 class Entity(Struct):
@@ -55,6 +82,8 @@ class Entity(Struct):
     facts: list[Fact]
     parts: list[str]
     """The other things that its page describes."""
+    open_triples: list[OpenTriple] = []
+    conflicts: list[Conflict] = []
 
     @property
     def classes(self) -> list[str]:

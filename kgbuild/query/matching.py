@@ -7,8 +7,8 @@ from pyoxigraph import Literal, NamedNode
 
 from kgbuild.graph.vocabulary import Vocabulary, short_title, string
 from kgbuild.kog.entity_types import category_nouns
-from kgbuild.kog.nouns import before_modifiers
 from kgbuild.kog.model import Class, Ontology, Property, unit_property_id
+from kgbuild.kog.nouns import before_modifiers
 from kgbuild.query.conditions import Bound, Condition, Operator
 from kgbuild.query.expansion import with_prefixes
 from kgbuild.store.protocol import Store, Term, text_of
@@ -188,8 +188,9 @@ class Matcher:
         if not used:
             return f"No {owner.name} in this graph has the attribute {properties[0].name!r}."
         measures = [each for each in used if each.type in ("quantity", "money")]
-        if measures and text[:1].isdigit():
-            return f"Give {measures[0].name} in a unit like {self.unit_of(measures[0], owner)}: {text!r} has none that fits."
+        if measures and self.figure(text, is_date=False):
+            unit = self.unit_of(measures[0], owner)
+            return f"Give {measures[0].name} in a unit like {unit}: {text!r} has none that fits."
         if compares:
             return f"{text!r} is not a date or an amount to compare {used[0].name} with."
         each = next((each for each in used if each.type != "date"), used[0])

@@ -16,7 +16,8 @@ _OPENING = re.compile(
     r"list|show(?: me)?|find|give me|name|get)? ?(?:(?:is|are|was|were) )?(?:all )?(?:of )?(?:the )?)"
 )
 _FILLERS = frozenset(
-    "who that which whose and also but were was are is be been have has had did do does a an the their its there".split()
+    "who that which whose and also but were was are is be been have has had did do does a an "
+    "the their its there".split()
 )
 _COMPARISONS: dict[str, Operator] = {
     "before": "<", "earlier than": "<", "after": ">", "later than": ">", "since": ">=", "until": "<=",

@@ -26,7 +26,7 @@ _DUMP_NAME = re.compile(
 def find_dumps(sources: Iterable[str | os.PathLike[str]]) -> list[str]:
     """The dump files that `sources` name; a folder stands for the dumps in it."""
     found: list[str] = []
-    for source in map(os.fspath, sources):
+    for source in (os.fspath(each) for each in sources):
         path = Path(source)
         if path.is_dir():
             dumps = sorted(str(file) for file in path.iterdir() if _is_dump(file.name))

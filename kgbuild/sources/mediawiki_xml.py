@@ -65,7 +65,15 @@ def _events(stream: IO[bytes]) -> Iterator[tuple[str, Any]]:
             parser.feed(chunk) if chunk else parser.close()
         except etree.XMLSyntaxError as error:
             failure = error
-        for event, element in parser.read_events():
+        events = list(parser.read_events())
+        if failure:  # lxml closes the open elements itself, as if the last page were whole
+            starts = [
+                n
+                for n, (event, e) in enumerate(events)
+                if event == "start" and e.tag.endswith("page")
+            ]
+            events = events[: starts[-1] if starts else not started]
+        for event, element in events:
             if not started:
                 _check_root(element)
                 started = True

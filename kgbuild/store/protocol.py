@@ -49,12 +49,16 @@ def text_of(term: Term | None) -> str:
     return "" if term is None else str(term) if isinstance(term, Triple) else term.value
 
 
+class BadSparql(KgbuildError):
+    pass
+
+
 def syntax_error(sparql: str, error: SyntaxError) -> KgbuildError:
     place, _, expected = str(error).removeprefix("error at ").partition(": ")
     line, _, column = place.partition(":")
     if not (line.isdecimal() and column.isdecimal()):
-        return KgbuildError(f"Bad SPARQL: {error}")
+        return BadSparql(f"Bad SPARQL: {error}")
     shown = [*sparql.split("\n"), ""][int(line) - 1]
     near = shown[max(0, int(column) - 25) : int(column) + 15].strip()
     reason = " ".join(expected.split())[:100]
-    return KgbuildError(f"Bad SPARQL at line {line}, column {column}, near {near!r}: {reason}")
+    return BadSparql(f"Bad SPARQL at line {line}, column {column}, near {near!r}: {reason}")

@@ -6,6 +6,7 @@ import pickle
 import sys
 import threading
 import time
+from contextlib import suppress
 from typing import Any
 
 import pyoxigraph
@@ -63,9 +64,10 @@ def main(path: str, niceness: str) -> None:
         os.nice(int(niceness))
     threading.Thread(target=_leave_with_parent, args=(os.getppid(),), daemon=True).start()
     store = pyoxigraph.Store.read_only(path)
-    while sys.stdin.buffer.peek(1):
-        pickle.dump(answer(store, pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
-        sys.stdout.buffer.flush()
+    with suppress(EOFError):
+        while True:
+            pickle.dump(answer(store, pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
+            sys.stdout.buffer.flush()
 
 
 if __name__ == "__main__":

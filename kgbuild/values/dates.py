@@ -34,7 +34,7 @@ def iso_date(year: int, month: int | None = None, day: int | None = None) -> str
         return None
     if day is None:
         return f"{text}-{month:02}"
-    last_day = calendar.mdays[month] + (month == 2 and calendar.isleap(year))
+    last_day = calendar.monthrange(2000 + year % 400, month)[1]
     return f"{text}-{month:02}-{day:02}" if 1 <= day <= last_day else None
 
 

@@ -74,11 +74,10 @@ class FigureReader:
             if link.label in self.amounts.currencies or link.target.lower() in currency_names():
                 if follows_figure or re.match(r" ?[-−$]?\d", line[match.end() : match.end() + 3]):
                     return currency_names().get(link.target.lower(), link.label)
-            elif follows_figure and (
-                link.label in self.amounts.units or link.label.lower() in self.amounts.scales
-            ):
-                return link.label
-            elif link.target.startswith("1 E"):  # links to orders of magnitude
+            elif (
+                follows_figure
+                and (link.label in self.amounts.units or link.label.lower() in self.amounts.scales)
+            ) or link.target.startswith("1 E"):
                 return link.label
             return match[0]
 

@@ -1,5 +1,6 @@
 """The lines of a field that hold names rather than figures: entities, texts, lists and places."""
 
+import itertools
 import re
 
 from kgbuild.values.model import LINK, LINK_PATTERN, Value
@@ -9,9 +10,12 @@ from kgbuild.values.regions import are_peers, regions
 _EDGE = " ,;:-–—•·*†/&"
 _MAX_WORDS_IN_ITEM = 5
 _QUOTES = re.compile(r'["“«„]([^"“”«»„]+)["”»“]')
-_NEAR_LINK = rf"(?:(?<={LINK})|(?<={NOTE}))(?P<joint> and | or | ?[/&+] ?| [-–—] (?={LINK}))|(?: and | & | ?/ ?)(?={LINK})"
+_NEAR_LINK = (
+    rf"(?:(?<={LINK})|(?<={NOTE}))(?: and | or | ?[/&+] ?| [-–—] (?={LINK}))"
+    rf"|(?: and | & | ?/ ?)(?={LINK})"
+)
 _SEPARATOR = re.compile(
-    rf"(?=[,;•·、 /&+])(?:(?:,(?!\d{{3}})|[;•·、]) ?(?:and |& )?|{_NEAR_LINK}| / )"
+    rf"(?=[,;•·、 /&+])(?:(?:(?<!\d),|,(?!\d)|[;•·、]) ?(?:and |& )?|{_NEAR_LINK}| / )"
 )
 _NAME_SUFFIX = re.compile(
     r"(?:[JS]r|Inc|Ltd|LLC|L\.?P|plc|Co|Corp|S\.A|N\.A|Esq|Ph\.?D|I{2,3}|IV|\d+(?:st|nd|rd|th) [A-Z].*)"
@@ -104,7 +108,7 @@ def read_place(line: str, field: Field) -> tuple[Value, list[str]] | None:
     if not parts or any(_is_no_name(part) for part in parts):
         return None
     names = [_place_name(part, field) for part in parts]
-    if any(are_peers(a, b) for a, b in zip(names[:1], names[1:], strict=False)):
+    if any(are_peers(a, b) for a, b in itertools.pairwise(names)):
         return None
     if len(names) > 2 and sum("," in name for name in names) == len(names):
         return None  # [[A, Ohio]], [[B, Ohio]], [[C, Utah]]

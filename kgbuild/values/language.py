@@ -17,7 +17,7 @@ MAX_DIGITS = 21
 def any_of(words: Iterable[str]) -> str:
     """A pattern for the longest of `words`, shaped as a trie so that a miss is quick."""
     ordered = sorted(set(words))
-    branches = [
+    branches: list[str] = [
         re.escape(first) + any_of(word[1:] for word in group)
         for first, group in groupby(filter(None, ordered), key=lambda word: word[0])
     ]
@@ -101,7 +101,7 @@ class Language:
                 for style in ("long", "short"):
                     text = format_compact_decimal(
                         count * size, format_type=style, locale=self.locale
-                    )  # type: ignore[arg-type]
+                    )
                     match = re.fullmatch(rf"{count}\s?(\D+)", text)
                     if match and not (len(match[1]) == 1 and match[1].isascii()):
                         yield " ".join(match[1].lower().split()), size
@@ -116,7 +116,7 @@ class Language:
         for unit, cldr_name in table("values/units")["cldr"].items():
             for count in (1, 2, 5):
                 for length in ("long", "short"):
-                    text = format_unit(count, cldr_name, length, locale=self.locale)  # type: ignore[arg-type]
+                    text = format_unit(count, cldr_name, length, locale=self.locale)
                     if match := re.fullmatch(rf"{count}\s?(\D+)", text):
                         found[" ".join(match[1].split())] = unit
         return found

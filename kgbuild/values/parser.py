@@ -249,7 +249,7 @@ def _is_main(figure: Value, before: str, after: str, hint: Hint) -> bool:
         )
         return hint.expect == "number" or counted
     if figure.kind == "date" and hint.expect == "date":
-        return before.count(" ") < 2 * _MAX_NOTE_WORDS
+        return not before[-1:].isdigit() and before.count(" ") < 2 * _MAX_NOTE_WORDS
     if figure.kind == "quantity" and hint.expect not in ("measure", "duration") and not hint.unit:
         return hedged and not LINK_PATTERN.match(after)  # a 12 mm [[gun]]
     if before.endswith(("×", " x")):

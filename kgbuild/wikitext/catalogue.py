@@ -61,11 +61,8 @@ class Catalogue(Struct):
             if INFOBOX_NAME.search(call.template):
                 continue
             self.uses[call.template] += 1
-            if call.on_top and call.wikitext.count("=") >= _MIN_FIELDS:
-                pairs = split_call(call.wikitext)[1]
-                filled = [value for key, value in pairs if key and value]
-                if len(filled) >= _MIN_FIELDS or (len(filled) >= 2 and "\n" in call.wikitext):
-                    self.uses_shaped_like_infobox[call.template] += 1
+            if call.on_top and _is_shaped_like_infobox(call.wikitext):
+                self.uses_shaped_like_infobox[call.template] += 1
 
     def merge(self, other: "Catalogue") -> None:
         self.redirects.update(other.redirects)
@@ -97,3 +94,8 @@ class Catalogue(Struct):
             return True
         shaped = self.uses_shaped_like_infobox.get(name, 0)
         return target not in self.simple and 0 < shaped >= self.uses.get(name, 0) / 2
+
+
+def _is_shaped_like_infobox(call: str) -> bool:
+    keys = [key.lower() for key, value in split_call(call)[1] if key and value]
+    return len(keys) >= _MIN_FIELDS or (len(keys) >= 2 and ("\n" in call or "name" in keys))

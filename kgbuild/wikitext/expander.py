@@ -123,9 +123,9 @@ class Expander:
         for key in keys:
             if rule := self._user_rules.find(key):
                 return rule, key
-        if name.isupper() and len(name) > 1 and (region := regions().get(name)):
-            if len(name) == 3 or not region.country:
-                return _substitution(f"[[{region.name}]]"), keys[0]
+        region = regions().get(name) if name.isupper() else None
+        if region and (len(name) == 3 or not region.country):  # {{USA}}, but {{WA}} is anything
+            return _substitution(f"[[{region.name}]]"), keys[0]
         for key in keys:
             if key in self._rules.exact:
                 return self._rules.exact[key], key

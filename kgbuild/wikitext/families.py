@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from babel.numbers import format_decimal
+
 from kgbuild.values.coordinates import coordinate, degrees, show_coordinate
 from kgbuild.values.dates import iso_date, show_date
 from kgbuild.values.language import Language
@@ -121,7 +123,7 @@ def _measure(call: Invocation) -> str:
         get = call.arguments.get
         if ":" in get("1", ""):
             return call.arguments["1"]
-        parts = [(get(u) or get(n), name) for u, n, name in ("h1h", ("m", "2", "min"), "s3s")]  # type: ignore[misc]
+        parts = [(get(u) or get(n), name) for u, n, name in ("h1h", ("m", "2", "min"), "s3s")]
     else:
         given = {_MEASURE_KEYS.get(key, key): value for key, value in call.arguments.items()}
         systems = (("m",), ("cm",), ("ft", "in"), ("kg",), ("st", "lb"))
@@ -146,8 +148,15 @@ def _coordinate(call: Invocation) -> str:
 
 
 def _fraction(call: Invocation) -> str:
-    *whole, above, below = ["1", *call.values] if len(call.values) < 2 else call.values or "11"
-    return f"{''.join(whole[:1])} {above}/{below}" if call.values else ""
+    parts = ["1", *call.values] if len(call.values) == 1 else call.values
+    return " ".join([*parts[:-2], "/".join(parts[-2:])])
+
+
+def _number(call: Invocation) -> str:
+    text = call.arguments.get("1", "")
+    if not re.fullmatch(r"-?[0-9]{1,18}(?:\.[0-9]{1,9})?", text):
+        return text
+    return format_decimal(text, locale=call.language.locale, decimal_quantization=False)
 
 
 def _url(call: Invocation) -> str:
@@ -188,6 +197,7 @@ FAMILIES: dict[str, Callable[[Invocation], str]] = {
     "measure": _measure,
     "medal": _medal,
     "note": _note,
+    "number": _number,
     "releases": _releases,
     "second": _nth(1),
     "ship": _ship,
