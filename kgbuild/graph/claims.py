@@ -17,7 +17,7 @@ MAX_EVIDENCE = 2000
 _LAST_WORD = re.compile(r"(\w+)(?: (?:in|at|on|of|by|from|for|to|an?|the))*\W*$")
 
 PAGE_COLUMNS = columns(
-    "title, revision BIGINT, timestamp, sentence, categories VARCHAR[], "
+    "shard, title, revision BIGINT, timestamp, sentence, categories VARCHAR[], "
     "synsets VARCHAR[], lemmas VARCHAR[], sources VARCHAR[], evidence VARCHAR[], "
     "confidences DOUBLE[], entities VARCHAR[], templates VARCHAR[]"
 )
@@ -28,6 +28,7 @@ CLAIM_COLUMNS = columns(
 
 
 class PageRow(Struct):
+    shard: str
     title: str
     revision: int
     timestamp: str
@@ -65,11 +66,11 @@ class Claim(Struct, omit_defaults=True, gc=False):
     cue: str | None = None
 
 
-def page_row(article: Article, timestamp: str, english: bool) -> PageRow:
+def page_row(article: Article, shard: str, timestamp: str, english: bool) -> PageRow:
     types = entity_types(article) if english else []
     boxes = dict.fromkeys((box.subject, box.template) for box in article.infoboxes)
     return PageRow(
-        article.title, article.revision, timestamp, article.first_sentence, article.categories,
+        shard, article.title, article.revision, timestamp, article.first_sentence, article.categories,
         [t.synset for t in types], [t.lemma for t in types], [t.source for t in types],
         [t.evidence[:MAX_EVIDENCE] for t in types], [t.confidence for t in types],
         [subject for subject, _ in boxes], [template for _, template in boxes],

@@ -34,7 +34,10 @@ def _read(shard: ShardRef) -> Report:
     for outline in shard.outlines():
         try:
             article = reader.read(outline)
-            page, found = page_row(article, outline.timestamp, english), list(claims(article))
+            page, found = (
+                page_row(article, shard.name, outline.timestamp, english),
+                list(claims(article)),
+            )
         except Exception as error:  # one bad page must not end a build
             report.skip_page(outline.title, error)
             continue

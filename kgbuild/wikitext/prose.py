@@ -16,17 +16,19 @@ _HEADING = re.compile(r"^={2,6}+([^\n]*=)[ \t]*+$", re.MULTILINE)
 _TABLE_EDGE = re.compile(r"^[: ]*+(?:(\{\||<table)|\|\})|</table>", re.MULTILINE)
 _NO_PROSE_LINE = re.compile(r"^(?:[|!]|:+ *''|__)[^\n]*+", re.MULTILINE)
 _LIST_LINE = re.compile(r"^[*#;:][^\n]*+", re.MULTILINE)
-_WRAPPED_LINE = re.compile(r"(?<=[^\n])\n(?=[^\n*#;:])")
+_WRAPPED_LINE = re.compile(r"\n(?<=[^\n]\n)(?=[^\n*#;:])")
 # What is left of brackets when a pronunciation or a footnote is taken out of them.
-_BRACKET_DEBRIS = re.compile(r"(?<=\()[ ,;]++|(?<![ ,;])[ ,;]++(?=\))| (?=[,;]|\.(?: |$))", re.M)
+_BRACKET_DEBRIS = re.compile(
+    r"[ ,;](?:(?<=\([ ,;])[ ,;]*+|(?<![ ,;]{2})[ ,;]*+(?=\))|(?<= )(?=[,;]|\.(?: |$)))", re.M
+)
 _EMPTY_BRACKETS = re.compile(r" ?\(\)")
-_ABBREVIATION = (
+ABBREVIATION = (
     r"(?<!\b[A-Z])(?<!\b[a-z])(?<!\b(?:St|Mr|Dr|Jr|Sr|Lt|Mt|Ft|Co|No|vs|Ms|ca|Fr))"
     r"(?<!\b(?:Mrs|Gen|Col|Rev|Inc|Ltd|Hon|Sgt|Maj|Gov|Sen|Vol|Adm))(?<!\b(?:Prof|Capt|Bros|Corp))"
 )
 _UP_TO_FULL_STOP = re.compile(
     rf"(?:[^.{{\[(\n。]++|{CALL}|{BRACKETS}|\((?:[^()\n]++|\([^()\n]*+\))*+\)|[{{\[(]|\n(?![\n*#])"
-    rf"|(?!{_ABBREVIATION}\.[\"”']*+(?:\s++[^\sa-z(]|\s*+$))\.)*+[.。]?"
+    rf"|(?!{ABBREVIATION}\.[\"”']*+(?:\s++[^\sa-z(]|\s*+$))\.)*+[.。]?"
 )
 _BEFORE_PROSE = re.compile(
     rf"(?:\s++|{CALL}(?=\s*+(?:\n|\{{\{{|'''))|(?=\[\[[^\[\]|:]{{2,20}}:){BRACKETS}|[:|!*#;][^\n]*+"
@@ -71,10 +73,10 @@ def sections(
     text = _without_tables(_without_blocks(body))
     parts = _HEADING.split(text)
     for heading, content in zip(["", *parts[1::2]], parts[::2], strict=True):
+        content = expander.expand(content)
         if not lists:
             content = _LIST_LINE.sub("", content)
-        content = _NO_PROSE_LINE.sub("", _WRAPPED_LINE.sub(_unwrap, content))
-        linked = _tidy(expander.expand(content), titles)
+        linked = _tidy(_WRAPPED_LINE.sub(_unwrap, _NO_PROSE_LINE.sub("", content)), titles)
         if linked.text:
             title = to_linked_text(expander.expand(heading.rstrip("=")), titles, prose=True)
             yield with_spans(title.spell(title.text), linked)

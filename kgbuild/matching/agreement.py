@@ -1,0 +1,56 @@
+"""Whether two values say the same, however each was written."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from kgbuild.matching.documents import Known, Mention
+from kgbuild.values.regions import regions
+
+NAME_KINDS = ("entity", "text")
+_TOLERANCE = 0.02  # conversions between units are rounded
+_QUALIFIER = re.compile(r" \([^()]*\)$|, .*| music$|^the ")
+_NICKNAME = re.compile(r' ["“][^"”]*["”]')
+_SIGNS = re.compile(r"[^\w ]")
+
+
+@lru_cache(maxsize=1 << 17)
+def name_key(name: str) -> str:
+    """`Chicago, Illinois`, `Chicago (city)` and `chicago` have one key."""
+    if len(name) > 2 and (region := regions().get(name)):
+        name = region.name
+    lower = _NICKNAME.sub("", name).casefold().replace("-", " ")
+    return " ".join(_SIGNS.sub("", _QUALIFIER.sub("", lower)).split()) or lower
+
+
+def same_figure(a: Known, b: Known) -> bool:
+    """A year agrees with any date in it; miles meet kilometres, since both are in SI by now."""
+    if a.kind == "date" or b.kind == "date":
+        return a.kind == b.kind and (a.value.startswith(b.value) or b.value.startswith(a.value))
+    if a.kind in NAME_KINDS or b.kind in NAME_KINDS or a.unit != b.unit:
+        return a.value == b.value
+    x, y = float(a.value), float(b.value)
+    return x == y or (a.kind != "number" and abs(x - y) <= _TOLERANCE * abs(y))
+
+
+def states(mention: Mention, fact: Known) -> bool:
+    """Whether a mention gives a fact's value."""
+    if fact.kind in NAME_KINDS and mention.keys:
+        return name_key(fact.value) in mention.keys
+    return not mention.keys and same_figure(mention.value, fact)
+
+
+def agrees(value: Known, facts: Iterable[Known]) -> bool:
+    """Whether a value is one of the facts; of places, one may be given as lying in the other."""
+    if value.kind not in NAME_KINDS:
+        return any(same_figure(value, fact) for fact in facts)
+    key = name_key(value.value)
+    return any(
+        key in _address(fact) or name_key(fact.value) in _address(value)
+        for fact in facts
+        if fact.kind in NAME_KINDS
+    )
+
+
+def _address(place: Known) -> set[str]:
+    return {name_key(part) for part in (*place.value.split(", "), *place.within)}

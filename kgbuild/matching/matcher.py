@@ -1,0 +1,39 @@
+"""An infobox's values found in the article's sentences (2.2.1, 5.2.2)."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from kgbuild.matching.agreement import NAME_KINDS, name_key, states
+from kgbuild.matching.documents import Known, Mention, Sentence
+
+Place = tuple[int, int]
+"""The position of a sentence, and of a mention in it."""
+_SMALLEST_TELLING_NUMBER = 10
+
+
+def _index_key(value: Known) -> str:
+    if value.kind == "date":
+        return value.value[:4]
+    return name_key(value.value) if value.kind in NAME_KINDS else value.unit or value.value
+
+
+def is_telling(fact: Known) -> bool:
+    """Any article has a 2 in it somewhere, so small numbers match by chance."""
+    return fact.kind != "number" or abs(float(fact.value)) >= _SMALLEST_TELLING_NUMBER
+
+
+class Matcher:
+    """Over annotated sentences."""
+
+    def __init__(self, sentences: Iterable[Sentence]) -> None:
+        self._index: dict[str, list[tuple[Place, Mention]]] = defaultdict(list)
+        for s, sentence in enumerate(sentences):
+            for m, mention in enumerate(sentence.mentions or ()):
+                for key in mention.keys or (_index_key(mention.value),):
+                    self._index[key].append(((s, m), mention))
+
+    def places(self, fact: Known) -> Iterator[tuple[Place, Mention]]:
+        """Every mention of the value, in order."""
+        if is_telling(fact):
+            candidates = self._index.get(_index_key(fact), ())
+            yield from ((place, mention) for place, mention in candidates if states(mention, fact))

@@ -1,0 +1,87 @@
+"""Where a sentence names the article's own subject (5.2.2)."""
+
+import re
+from collections import Counter
+
+from kgbuild.lexicon import wordnet
+from kgbuild.matching.documents import Document
+
+_QUALIFIER = re.compile(r" \([^()]*\)$")
+_PRONOUN = re.compile(r"\b(?:[Hh]e|[Ss]he|[Ii]t|[Tt]hey)\b")
+_OPENING_NAME = re.compile(r"(?:The )?([A-Z][^(),]{2,60}?)(?= \(|,| (?:is|was|are|were) )")
+_POSSESSIVES = {"he": "his", "she": "her", "they": "their"}
+_PRONOUN_SENTENCES = 30
+
+
+class Subject:
+    """By full name, synonym, partial name, "the <type>", or the article's commonest pronoun."""
+
+    def __init__(self, document: Document) -> None:
+        name = _QUALIFIER.sub("", document.title)
+        self.is_person = any(
+            wordnet.PERSON in wordnet.lineage(synset) for synset in document.synsets
+        )
+        opening = _OPENING_NAME.match(document.sentences[0].text) if document.sentences else None
+        self.names = [name, *(_QUALIFIER.sub("", synonym) for synonym in document.synonyms)]
+        if opening and not set(opening[1].split()).isdisjoint(name.split()):
+            self.names.append(opening[1])
+        words = name.partition(",")[0].split()
+        partial = [" ".join(words[:size]) for size in range(1, len(words) + 1)]
+        if "," not in name or self.is_person:  # `Amherst, Mass` is not `Mass`
+            partial += [" ".join(words[start:]) for start in range(1, len(words))]
+        partial = [
+            part
+            for part in partial
+            if len(part) > 3 and part[0].isupper() and part.rpartition(" ")[2][0].isupper()
+        ]
+        types = {
+            lemma.rpartition(" ")[2]
+            for synset in document.synsets
+            for lemma in wordnet.lemmas(synset)
+        }
+        phrases = (
+            [] if self.is_person else [f"{the} {noun}" for noun in types for the in ("the", "The")]
+        )
+        text = " ".join(sentence.text for sentence in document.sentences[:_PRONOUN_SENTENCES])
+        counts = Counter(map(str.lower, _PRONOUN.findall(text)))
+        self.pronoun = max(counts, key=counts.__getitem__, default=None)
+        if self.pronoun == "it":  # too often a dummy, but not as the first word of a sentence
+            phrases += [] if self.is_person else ["It"]
+        elif self.pronoun and self.is_person == (self.pronoun != "they"):
+            forms = (self.pronoun, _POSSESSIVES[self.pronoun])
+            phrases += [*forms, *map(str.capitalize, forms)]
+        # Plain searches, since compiling a pattern for each article would cost more than using it.
+        self._forms = sorted(
+            {*self.names, *partial, *phrases} - {""}, key=lambda form: (-len(form), form)
+        )
+        self._partial = set(partial) - set(self.names)
+
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        """In order, without overlaps; possessives included."""
+        found: list[tuple[int, int]] = []
+        for form in self._forms:
+            start = text.find(form)
+            while start >= 0:
+                end = start + len(form)
+                is_word = (
+                    not text[max(start - 1, 0) : start].isalnum()
+                    and not text[end : end + 1].isalnum()
+                )
+                is_free = not any(a < end and start < b for a, b in found)
+                if (
+                    is_word
+                    and is_free
+                    and not (form in self._partial and _in_longer_name(text, start, end))
+                ):
+                    found.append((start, end))
+                start = text.find(form, end)
+        return sorted(found)
+
+
+def _in_longer_name(text: str, start: int, end: int) -> bool:
+    """`Anna Finch` and `Finch Street` are not the subject Finch."""
+    before = text[:start].split()[-1:] if text[start - 1 : start] == " " else []
+    follows_name = (
+        bool(before) and before[0].istitle() and before[0].isalpha() and start > len(before[0]) + 1
+    )
+    return follows_name or (text[end : end + 1] == " " and text[end + 1 : end + 2].isupper())

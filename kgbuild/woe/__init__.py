@@ -1,0 +1,1 @@
+"""WOE: open extraction, learned from infoboxes (Wu 2010, chapter 5)."""
