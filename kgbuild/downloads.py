@@ -9,11 +9,15 @@ from pathlib import Path
 from kgbuild.errors import KgbuildError
 
 
-def cached(name: str, description: str, fetch: Callable[[Path], None]) -> Path:
-    """The folder `name` in the cache, which `fetch` fills if it is not there yet."""
+def cache_folder() -> Path:
     import platformdirs
 
-    root = Path(os.environ.get("KGBUILD_CACHE") or platformdirs.user_cache_dir("kgbuild"))
+    return Path(os.environ.get("KGBUILD_CACHE") or platformdirs.user_cache_dir("kgbuild"))
+
+
+def cached(name: str, description: str, fetch: Callable[[Path], None]) -> Path:
+    """The folder `name` in the cache, which `fetch` fills if it is not there yet."""
+    root = cache_folder()
     target, finished = root / name, root / f"{name}.done"
     if not (finished.exists() and target.exists()):
         from filelock import FileLock

@@ -1,26 +1,60 @@
-"""An ontology scored on subsumption, attribute mapping and WordNet mapping."""
+"""KOG scored on subsumption, WordNet mapping and attribute mapping (3.6)."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 from kgbuild.evaluation.scores import Score, read_tsv
+from kgbuild.graph.database import Database
+from kgbuild.kog.induction import MIN_INSTANCES, induce
 from kgbuild.kog.model import Class, Ontology
+from kgbuild.kog.overrides import Overrides
+from kgbuild.kog.subsumption import METHODS
+from kgbuild.kog.survey import Survey
+
+Frequent = dict[str, set[str]]
+"""The templates with five articles, and the keys that 15% of those use: what labels can cover."""
 
 
-def score_subsumption(ontology: Ontology, labels: Path) -> Score:
+def frequent_keys(db: Database) -> Frequent:
+    """From the tables that a survey leaves."""
+    rows = db.rows(f"""
+        SELECT template, list(key) FILTER (uses >= 0.15 * size)
+        FROM (SELECT template, count(DISTINCT page) AS size FROM boxes GROUP BY ALL)
+        LEFT JOIN (SELECT template, lower(key) AS key, count(DISTINCT page) AS uses FROM claims GROUP BY ALL)
+            USING (template)
+        WHERE size >= {MIN_INSTANCES} GROUP BY ALL
+    """)
+    return {template: set(keys or ()) for template, keys in rows}
+
+
+def compare_methods(
+    survey: Survey, frequent: Frequent, labels: Path
+) -> Iterator[tuple[str, Score]]:
+    for method in METHODS:
+        ontology = induce(survey, Ontology(), Overrides(), method).ontology
+        yield f"ISA, {method}", score_subsumption(ontology, labels, frequent)
+        yield f"ISA, {method}, rare templates too", score_subsumption(ontology, labels, None)
+    ontology = induce(survey, Ontology(), Overrides()).ontology
+    yield "WordNet mapping", score_wordnet(ontology, labels)
+    yield "Attribute mapping", score_attributes(ontology, labels, frequent)
+    yield "Attribute mapping, rare keys too", score_attributes(ontology, labels, None)
+
+
+def score_subsumption(ontology: Ontology, labels: Path, frequent: Frequent | None) -> Score:
     """Over ordered pairs of templates whose child is labelled; an unlisted pair is false."""
-    children = [row["template"] for row in read_tsv(labels / "classes.tsv")]
     pairs = defaultdict(set)
     for row in read_tsv(labels / "isa.tsv"):
         pairs[row["label"]].add((row["child"], row["parent"]))
     classes = ontology.template_classes
     predicted = {
         (child, parent)
-        for child in children
+        for child in (row["template"] for row in read_tsv(labels / "classes.tsv"))
         if child in classes
         for above in ontology.lineage(classes[child].id)
         for parent in ontology.classes[above].templates
         if parent != child
+        and (frequent is None or parent in frequent or (child, parent) in pairs["yes"])
     }
     score = Score()
     score.add(predicted, pairs["yes"], pairs["either"])
@@ -34,24 +68,21 @@ def score_wordnet(ontology: Ontology, labels: Path) -> Score:
         if found and found.wordnet in row["synsets"].split("|"):
             score.right += 1
         else:
-            score.wrong.append(
-                f"{row['template']}: {found and found.wordnet}, not {row['synsets']}"
-            )
+            score.wrong.append(f"{row['template']}: {found and found.wordnet}")
+            score.missed.append(f"{row['template']}: {row['synsets']}")
     return score
 
 
-def score_attributes(ontology: Ontology, labels: Path) -> Score:
-    """Over the labelled pairs of templates, and those of their keys that the labels name."""
-    rows = defaultdict(list)
+def score_attributes(ontology: Ontology, labels: Path, frequent: Frequent | None) -> Score:
+    """Over the labelled pairs of templates; an unlisted pair of their keys is false."""
+    labelled: dict[tuple[str, str], dict[str, set[tuple[str, str, str]]]] = defaultdict(
+        lambda: defaultdict(set)
+    )
     for row in read_tsv(labels / "attributes.tsv"):
-        rows[row["child"], row["parent"]].append(row)
+        pair = (row["child"], row["child_attribute"].lower(), row["parent_attribute"].lower())
+        labelled[row["child"], row["parent"]][row["label"]].add(pair)
     score = Score()
-    for (child, parent), labelled in rows.items():
-        pairs = defaultdict(set)
-        for row in labelled:
-            pairs[row["label"]].add(
-                (child, row["child_attribute"].lower(), row["parent_attribute"].lower())
-            )
+    for (child, parent), pairs in labelled.items():
         own, theirs = (
             _keys(ontology, ontology.template_classes.get(name)) for name in (child, parent)
         )
@@ -60,6 +91,9 @@ def score_attributes(ontology: Ontology, labels: Path) -> Score:
             for a, (mine, my_reach) in own.items()
             for b, (other, reach) in theirs.items()
             if mine & (other | reach) or other & my_reach
+            if frequent is None
+            or (child, a, b) in pairs["yes"]
+            or (a in frequent.get(child, ()) and b in frequent.get(parent, ()))
         }
         score.add(predicted, pairs["yes"], pairs["either"])
     return score

@@ -97,7 +97,7 @@ def fact_query(db: Database, folder: Folder, as_json: bool) -> str:
                 if(kind = 'class', 'entity', kind) AS kind, {value}, unit,
                 CASE kind WHEN 'entity' THEN entity_iri(facts.value)
                     WHEN 'class' THEN {literal(folder.vocabulary.ontology)} || facts.value END AS value_iri,
-                extractor, confidence, evidence, flag, document
+                extractor, confidence, evidence, flag, document, mention
             FROM facts
             ORDER BY subject, subject_iri, extractor, template, grp,
                 property, facts.value, attribute, evidence, facts.qualifiers

@@ -15,7 +15,7 @@ SUSPECT_CONFIDENCE = 0.5
 FACT_COLUMNS = columns(
     "page, revision BIGINT, entity, class, property, kind, value, unit, qualifiers, grp INT, "
     "template, attribute, extractor, confidence DOUBLE, evidence, flag, within VARCHAR[], "
-    "is_place BOOLEAN, document"
+    "is_place BOOLEAN, document, mention"
 )
 PLACE_KEY = "concat_ws('|', kind, value, array_to_string(within, '|'))"
 _GROUP = "organization.n.01"
@@ -146,6 +146,6 @@ def make_places(db: Database) -> None:
         for key, name, place, is_link in places
         if place and (place != name or not is_link)
     )
-    db.create("places", columns("mention, place"), moved)
+    db.create("places", columns("spelling, place"), moved)
     db.create("containment", columns("place, larger"), gazetteer.containment())
     db.create("spellings", columns("name, place"), dict.fromkeys(gazetteer.spellings()))

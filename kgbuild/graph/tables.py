@@ -15,10 +15,11 @@ from kgbuild.kog.model import Ontology
 
 _TABLES = {
     "facts": "FROM facts",
+    "open_triples": "FROM open_triples",
     "pages": "SELECT title, revision, timestamp, sentence FROM pages ORDER BY title",
     **{
         name: f"FROM {name} ORDER BY ALL"
-        for name in ("redirects", "places", "containment", "spellings", "expectations")
+        for name in ("redirects", "places", "containment", "spellings", "expectations", "conflicts")
     },
 }
 

@@ -108,7 +108,7 @@ def _statements(vocabulary: Vocabulary, contents: Contents) -> list[str]:
             FROM (
                 SELECT entity, class, property, kind, value, unit FROM stated UNION ALL
                 SELECT entity, class, property, 'entity', place, NULL
-                FROM stated JOIN places ON mention = {PLACE_KEY} WHERE is_place OR within IS NOT NULL
+                FROM stated JOIN places ON spelling = {PLACE_KEY} WHERE is_place OR within IS NOT NULL
             ) f LEFT JOIN superproperties s ON s.class = coalesce(f.class, '') AND s.property = f.property
             WHERE kind <> 'class'
             UNION ALL

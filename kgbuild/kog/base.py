@@ -5,7 +5,8 @@ from functools import cache
 import msgspec
 
 from kgbuild.kog.drafts import Draft
-from kgbuild.kog.model import Class, Ontology
+from kgbuild.kog.model import Class, Ontology, Property
+from kgbuild.kog.properties import is_object_property
 from kgbuild.kog.taxonomy import Taxonomy
 from kgbuild.resources import bundled
 
@@ -37,3 +38,15 @@ def borrow(known: Class, base: Ontology, taxonomy: Taxonomy) -> Class:
     for parent in known.parents:
         taxonomy.link(added, borrow(base.classes[parent], base, taxonomy))
     return added
+
+
+def borrow_property(identifier: str, base: Ontology, ontology: Ontology) -> None:
+    """Add a base property that no infobox here has, for the facts that prose will give."""
+    if identifier not in ontology.properties and (known := base.properties.get(identifier)):
+        ontology.properties[identifier] = Property(
+            identifier, known.name, known.type, known.unit, aliases=list(known.aliases)
+        )
+        for parent in known.parents:
+            borrow_property(parent, base, ontology)
+            if is_object_property(ontology.properties[parent]) == is_object_property(known):
+                ontology.properties[identifier].parents.append(parent)

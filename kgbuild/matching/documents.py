@@ -56,6 +56,8 @@ class Document(Struct):
     """Those of its own infoboxes."""
     facts: dict[str, list[Known]] = {}
     """Its infobox's values by property id, under their superproperties too."""
+    elsewhere: list[tuple[str, Sentence]] = []
+    """Sentences of other articles that start with a link to it, each with that article's title."""
 
 
 class Extraction(Struct):

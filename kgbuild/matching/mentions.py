@@ -20,7 +20,7 @@ _NAME = re.compile(
 _LOWER_WORD = re.compile(r"[a-z][a-z&]+")
 _OPENERS = re.compile(
     r"(?:The|An?|In|On|At|As|By|For|From|To|With|After|Before|During|Since|When|While|Although|However|He|She"
-    r"|It|They|His|Her|Its|Their|This|That|These|There|But|And|Born|Following)\b ?"
+    r"|It|They|His|Her|Its|Their|This|That|These|There|But|And|Born|Following|People)\b ?"
 )
 _DIGIT = re.compile(r"\d")
 _YEAR = re.compile(r"(?<![\d,.$£€])(?:1\d|20)\d\d(?![\d,]\d)")
@@ -54,6 +54,12 @@ class MentionFinder:
             }
             for sentence in waiting:
                 sentence.mentions = self.find(sentence, anchors)
+
+    def annotate_categories(self, categories: list[Sentence], sentences: list[Sentence]) -> None:
+        """Names of categories have no links, so they borrow the article's."""
+        anchors = {s.text[a.start : a.end]: a.target for s in reversed(sentences) for a in s.links}
+        for category in categories:
+            category.mentions = self.find(category, anchors)
 
     def find(self, sentence: Sentence, anchors: dict[str, str]) -> list[Mention]:
         """In order, without overlaps."""

@@ -10,8 +10,9 @@ from msgspec import Struct
 
 from kgbuild.graph.database import Database
 from kgbuild.graph.rows import columns, write_rows
+from kgbuild.kylin.features import worth_reading
 from kgbuild.matching.agreement import name_key
-from kgbuild.matching.documents import Document, Known, split_sentences
+from kgbuild.matching.documents import Document, Known, Sentence, split_sentences
 from kgbuild.matching.mentions import Lexicon, MentionFinder
 from kgbuild.pipeline import checkpoints
 from kgbuild.pipeline.corpus import ShardRef
@@ -20,10 +21,8 @@ from kgbuild.pipeline.workers import Workers
 from kgbuild.wikitext.prose import Section
 
 LEXICON_FILE = "lexicon.msgpack"
-ANNOTATED_SENTENCES = 40
-"""Infobox values that an article states at all, it mostly states early."""
 _LEXICON_SIZE = 300_000
-_LINK_COLUMNS = columns("label, target, list, n INT")
+_LINK_COLUMNS = columns("label, target, list, n INT, page, sentence")
 _NO_PROSE = frozenset(
     [
         "References",
@@ -43,6 +42,7 @@ class Context(Struct, array_like=True):
     synsets: list[str]
     lists: list[str] | None
     synonyms: list[str] | None
+    elsewhere: list[tuple[str, str]] | None
     classes: list[str] | None
     facts: list[tuple[str, str, str, str | None, list[str] | None]] | None
 
@@ -67,7 +67,7 @@ def make_documents(
     for part in workers.map("Reading prose", _split_once, shards):
         report.merge(part)
     db.run(f"""
-        CREATE TABLE links AS SELECT label, coalesce(r.target, l.target) AS target, list, n
+        CREATE TABLE links AS SELECT label, coalesce(r.target, l.target) AS target, list, n, page, sentence
         FROM {db.read_json([shard.file("links") for shard in shards], _LINK_COLUMNS)} l
         LEFT JOIN redirects r ON r.title = l.target
     """)
@@ -98,11 +98,13 @@ def _split(shard: ShardRef) -> Report:
             sentences = list(split_sentences(s for s in sections if s.heading not in _NO_PROSE))
             found.append(Document(outline.title, sentences, outline.categories))
             report.counts["sentences"] += len(sentences)
+    rows: list[tuple[object, ...]] = [(*link, n) for link, n in links.items()]
+    for document in found:
+        openers = (s for s in document.sentences if s.links and s.links[0].start == 0)
+        rows += [("", s.links[0].target, None, 0, document.title, s.text) for s in openers]
     checkpoints.save(shard.file("sentences"), found)
     with checkpoints.whole(shard.file("links")) as path:
-        write_rows(
-            path, (dict(zip(_LINK_COLUMNS, (*link, n), strict=True)) for link, n in links.items())
-        )
+        write_rows(path, (dict(zip(_LINK_COLUMNS, row, strict=False)) for row in rows))
     return report
 
 
@@ -113,10 +115,12 @@ def _lexicon(db: Database, lent: Lexicon) -> Lexicon:
         GROUP BY ALL HAVING n > 1 OR kind = 'entity' ORDER BY n DESC, value LIMIT {_LEXICON_SIZE}
     """)
     anchors = db.rows(f"""
-        SELECT label, arg_max(target, (n, target)), sum(n) AS total FROM (
-            SELECT label, target, sum(n) AS n FROM links GROUP BY ALL
-        ) GROUP BY label HAVING max(n) >= 0.7 * total AND total >= 2
-        ORDER BY total DESC, label LIMIT {_LEXICON_SIZE}
+        SELECT form, arg_max(target, (n, target)) AS usual, sum(n) AS total FROM (
+            SELECT lower(label) AS form, target, sum(n) AS n FROM links
+            WHERE NOT regexp_matches(label, '^[Tt]he |[,(]') GROUP BY ALL
+        ) GROUP BY form
+        HAVING max(n) >= 0.7 * total AND total >= if(contains(usual, '(') AND NOT contains(form, ' '), 10, 2)
+        ORDER BY total DESC, form LIMIT {_LEXICON_SIZE}
     """)
     used = "SELECT title, target FROM redirects WHERE target IN (SELECT value FROM facts) ORDER BY title"
     redirects = dict(db.rows(f"{used} LIMIT {_LEXICON_SIZE}"))
@@ -126,7 +130,11 @@ def _lexicon(db: Database, lent: Lexicon) -> Lexicon:
         *(
             (v, v)
             for v, kind, n in reversed(values)
-            if kind == "entity" and (n > 1 or " " in v) and "," not in v and "(" not in v
+            if kind == "entity"
+            and (n > 1 or " " in v)
+            and "," not in v
+            and "(" not in v
+            and not v.startswith("The ")
         ),
     ]
     names += [(label, target) for label, target, _ in reversed(anchors)]
@@ -135,11 +143,7 @@ def _lexicon(db: Database, lent: Lexicon) -> Lexicon:
     for value, _, n in values:
         counts[name_key(value)] += n
     common = {key for key, n in counts.items() if n >= 4 and len(key) > 2}
-    common |= {
-        name_key(label)
-        for label, target, _ in anchors
-        if label.islower() and counts[name_key(target)] >= 10
-    }
+    common |= {name_key(label) for label, target, _ in anchors if counts[name_key(target)] >= 10}
     return Lexicon(entities, lent.words | common - _FUNCTION_WORDS, redirects)
 
 
@@ -147,7 +151,9 @@ _FUNCTION_WORDS = frozenset(
     "and the for yes not none all one two was first also who new other see".split()
 )
 _CONTEXTS = """
-    SELECT shard, title, synsets, lists, synonyms, classes, known FROM pages
+    SELECT shard, title, synsets, lists, synonyms, elsewhere, classes, known FROM pages
+    LEFT JOIN (SELECT target AS title, list_sort(list((page, sentence)))[:5] AS elsewhere FROM links
+               WHERE sentence IS NOT NULL AND page <> target GROUP BY target) USING (title)
     LEFT JOIN (SELECT target AS title, list_sort(list(DISTINCT list)) AS lists FROM links
                WHERE list IS NOT NULL GROUP BY ALL) USING (title)
     LEFT JOIN (SELECT target AS title, list_sort(list(r.title))[:20] AS synonyms FROM redirects r
@@ -179,10 +185,11 @@ def _annotate(shard: ShardRef) -> None:
                 document, synsets=context.synsets, lists=context.lists or [],
                 synonyms=context.synonyms or [], classes=context.classes or [],
             )  # fmt: skip
+            document.elsewhere = [(page, Sentence(text)) for page, text in context.elsewhere or ()]
             for name, kind, value, unit, within in context.facts or ():
                 document.facts.setdefault(name, []).append(
                     Known(kind, value, unit, tuple(within or ()))
                 )
-            mention_finder(shard.work).annotate(document, document.sentences[:ANNOTATED_SENTENCES])
+            mention_finder(shard.work).annotate(document, worth_reading(document))
             annotated.append(document)
     checkpoints.save(shard.file("documents"), annotated)

@@ -1,0 +1,134 @@
+"""The class of an article that has no infobox (2.2.2)."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+
+from kgbuild.kog.nouns import before_modifiers
+from kgbuild.kylin.model import ClassProfile, DocumentClassifier
+from kgbuild.lexicon import wordnet
+from kgbuild.matching.documents import Document
+
+MIN_ARTICLES = 100
+_WORD = re.compile(r"[a-z]{3,}")
+_LEAST_WEIGHT = 0.1
+
+
+def heuristic_classes(document: Document, names: dict[str, str]) -> list[str]:
+    """Of classes by name, those that a category names. Any list that has the article must agree."""
+
+    def named(titles: Iterable[str]) -> set[str]:
+        heads = [
+            before_modifiers(title.removeprefix("List of ")).lower().split() for title in titles
+        ]
+        endings = {
+            wordnet.singular(" ".join(words[-size:]))
+            for words in heads
+            if words
+            for size in (1, 2, 3)
+        }
+        return {names[ending] for ending in endings if ending in names}
+
+    by_category, by_list = named(document.categories), named(document.lists)
+    return sorted(by_category & by_list or by_category)
+
+
+def document_features(document: Document, names: dict[str, str]) -> list[str]:
+    lead = " ".join(sentence.text for sentence in document.sentences[1:4]).lower()
+    first = _WORD.findall(document.sentences[0].text.lower()) if document.sentences else []
+    features = [
+        f"s:{above}" for synset in document.synsets for above in sorted(wordnet.lineage(synset))
+    ]
+    features += [f"d:{synset}" for synset in document.synsets[:1]]
+    features += [f"h:{each}" for each in heuristic_classes(document, names)]
+    features += [
+        f"c:{word}"
+        for word in _WORD.findall(" ".join([*document.categories, *document.lists]).lower())
+    ]
+    features += [f"1:{word}" for word in first] + [f"l:{word}" for word in _WORD.findall(lead)[:40]]
+    features += [
+        f"#:{heading}"
+        for heading in dict.fromkeys(s.section.lower() for s in document.sentences[:40])
+    ]
+    return list(dict.fromkeys(features))
+
+
+def _scale(features: list[str]) -> float:
+    return 1 / math.sqrt(len(features) or 1)
+
+
+def train_classifier(examples: list[tuple[list[str], str]]) -> DocumentClassifier:
+    """A linear SVM, whose margins a held-out fifth turns into probabilities."""
+    from scipy.sparse import csr_matrix
+    from scipy.special import log_softmax
+    from sklearn.svm import LinearSVC
+
+    if len(examples) < MIN_ARTICLES or len({name for _, name in examples[1::5]}) < 3:
+        return DocumentClassifier()
+    counts = Counter(feature for features, _ in examples for feature in features)
+    columns = {
+        feature: n
+        for n, feature in enumerate(sorted(f for f, count in counts.items() if count > 2))
+    }
+    cells = [
+        (row, columns[f], _scale(features))
+        for row, (features, _) in enumerate(examples)
+        for f in features
+        if f in columns
+    ]
+    rows, indices, values = zip(*cells, strict=True)
+    table = csr_matrix((values, (rows, indices)), (len(examples), len(columns)))
+    labels, is_held = np.array([name for _, name in examples]), np.arange(len(examples)) % 5 == 0
+    learner = LinearSVC(C=1.0, tol=0.02, fit_intercept=True, random_state=0)
+    is_judged = is_held & np.isin(labels, labels[~is_held])
+    margins = learner.fit(table[~is_held], labels[~is_held]).decision_function(table[is_judged])
+    truths = np.searchsorted(learner.classes_, labels[is_judged])
+    temperature = max(
+        range(2, 16),
+        key=lambda t: log_softmax(t * margins, axis=1)[np.arange(len(truths)), truths].sum(),
+    )
+    learner.fit(table, labels)
+    weights = {"": list(enumerate(np.round(learner.intercept_, 3).tolist()))}
+    for feature, column in zip(columns, learner.coef_.T, strict=True):
+        if len(kept := np.flatnonzero(np.abs(column) >= _LEAST_WEIGHT)):
+            weights[feature] = list(
+                zip(kept.tolist(), np.round(column[kept], 2).tolist(), strict=True)
+            )
+    return DocumentClassifier(learner.classes_.tolist(), weights, float(temperature), len(examples))
+
+
+def classify(classifier: DocumentClassifier, features: list[str]) -> dict[str, float]:
+    """The likely classes, with their probabilities."""
+    margins, scale = [weight for _, weight in classifier.weights.get("", ())], _scale(features)
+    if not margins:
+        return {}
+    for feature in features:
+        for position, weight in classifier.weights.get(feature, ()):
+            margins[position] += scale * weight
+    top = max(margins)
+    odds = [math.exp(classifier.temperature * (margin - top)) for margin in margins]
+    # When every class's SVM says no, the article is of none of them.
+    total = sum(odds) + math.exp(classifier.temperature * (-0.8 - top))
+    return {
+        name: each / total
+        for name, each in zip(classifier.classes, odds, strict=True)
+        if each > 0.01 * total
+    }
+
+
+def surest_class(
+    likely: dict[str, float], profiles: dict[str, ClassProfile], least: float
+) -> tuple[str, float] | None:
+    """The most specific class that is that sure, counting its subclasses for it."""
+    totals: dict[str, float] = {}
+    for name, probability in likely.items():
+        for above in profiles[name].lineage:
+            totals[above] = totals.get(above, 0.0) + probability
+    sure = [name for name, total in totals.items() if total >= least and name in profiles]
+    best = max(
+        sure, key=lambda name: (len(profiles[name].lineage), totals[name], name), default=None
+    )
+    return (best, totals[best]) if best else None

@@ -1,0 +1,97 @@
+"""Training examples: each infobox value tied to the sentence that best states it (2.2.1, 4.2.1)."""
+
+from collections import Counter
+from functools import cached_property
+from typing import NamedTuple
+
+from kgbuild.kylin.features import Line, Prepared, value_type
+from kgbuild.matching.agreement import name_key
+from kgbuild.matching.documents import Known
+from kgbuild.matching.matcher import Matcher
+
+_KEYWORD_SHARE = 0.6
+
+
+class Article(Prepared):
+    """A document with an infobox."""
+
+    first_row = 0
+    """Where its lines start in the matrix of the sentence classifier."""
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        return Matcher(line.sentence for line in self.lines)
+
+
+class Labelled(NamedTuple):
+    article: Article
+    facts: list[Known]
+    positives: dict[int, set[int]]
+    """The mentions that give a value, by the position of their line."""
+    negatives: list[int]
+    is_doubtful: bool
+    """Whether a negative may hold the value after all, since none was found."""
+
+    def own_keys(self) -> frozenset[str]:
+        return frozenset(name_key(fact.value) for fact in self.facts)
+
+
+def main_type(articles: list[Article], property_id: str) -> str:
+    types = Counter(
+        value_type(fact) for each in articles for fact in each.document.facts.get(property_id, ())
+    )
+    return max(sorted(types), key=types.__getitem__)
+
+
+def label(
+    article: Article, property_id: str, wanted_type: str, keywords: list[str], phrases: list[str]
+) -> Labelled:
+    """`phrases` are relation phrases that WOE found to mean this property alone."""
+    facts = [
+        fact
+        for fact in article.document.facts.get(property_id, ())
+        if value_type(fact) == wanted_type
+    ]
+    positives: dict[int, set[int]] = {}
+    unsure: set[int] = set()
+    for fact in facts:
+        places = [place for place, _ in article.matcher.places(fact)]
+        prose = [place for place in places if not article.lines[place[0]].is_category]
+        named = [p for p in prose if _names_attribute(article.lines[p[0]], keywords, phrases)]
+        for line, mention in {*prose[:1], *named} | (set(places) - set(prose)):
+            positives.setdefault(line, set()).add(mention)
+        unsure.update(line for line, _ in prose)
+    is_doubtful = not positives
+    for position, line in enumerate(article.lines if phrases and is_doubtful else ()):
+        if any(phrase in line.sentence.text for phrase in phrases):
+            unsure.add(position)
+            if (
+                mention := _after_phrase(line, wanted_type, phrases[0], article)
+            ) is not None and not facts:
+                positives[position] = {mention}
+    negatives = [
+        position
+        for position, line in enumerate(article.lines)
+        if wanted_type in line.by_type and position not in positives and position not in unsure
+    ]
+    return Labelled(article, facts, positives, negatives, is_doubtful)
+
+
+def _names_attribute(line: Line, keywords: list[str], phrases: list[str]) -> bool:
+    text = line.sentence.text.lower()
+    found = sum(keyword in text for keyword in keywords)
+    return found >= _KEYWORD_SHARE * len(keywords) or any(phrase in text for phrase in phrases)
+
+
+def _after_phrase(line: Line, wanted_type: str, phrase: str, article: Article) -> int | None:
+    """The mention in "<subject> <phrase> <mention>"."""
+    text = line.sentence.text
+    for _, end in article.subject.spans(text)[:1]:
+        for index in line.by_type.get(wanted_type, ()):
+            between = text[end : line.mentions[index].start].split()
+            if (
+                " ".join(between).removesuffix(" the").endswith(phrase)
+                and len(between) <= phrase.count(" ") + 3
+            ):
+                return index
+    return None

@@ -1,0 +1,206 @@
+"""A document prepared for the classifier and the CRFs, with the features of table 2.1.
+
+A CRF labels a sentence's mentions and not its tokens. The words between them are features, so
+every extraction is already a typed value, and sequences are a fifth as long.
+"""
+
+import math
+import re
+from bisect import bisect_left
+from functools import cached_property, lru_cache
+
+from kgbuild.matching.documents import TOKEN, Document, Known, Mention, Sentence
+from kgbuild.matching.mentions import MentionFinder
+from kgbuild.matching.subject import Subject
+from kgbuild.values.regions import regions
+
+_OPENING_SENTENCES = 35
+_LATER_SENTENCES = 12
+# Lives and histories are told in order, so their ends come late.
+_LATE_EVENT = re.compile(
+    r" (?:died|buried|married|succeeded|graduated|retired|closed|dissolved|scrapped|decommissioned) "
+)
+CATEGORY = "\0category"
+_CATEGORIES = 25
+_WINDOW = 5
+_STOP_WORDS = frozenset(
+    'a an the of in on at to and or is was by for with as from , . ( ) "'.split()
+)
+_PLACEHOLDERS = {"entity": "<name>", "text": "<name>"}
+
+
+def worth_reading(document: Document) -> list[Sentence]:
+    """An article mostly states an infobox's values early, if it does at all."""
+    later = (s for s in document.sentences[_OPENING_SENTENCES:] if _LATE_EVENT.search(s.text))
+    return document.sentences[:_OPENING_SENTENCES] + list(later)[-_LATER_SENTENCES:]
+
+
+def value_type(value: Known) -> str:
+    return (
+        "name" if value.kind in ("entity", "text") else f"{value.kind} {value.unit or ''}".strip()
+    )
+
+
+def step(number: float) -> int:
+    """Buckets that double in width."""
+    return int(math.copysign(math.log2(abs(number) + 1), number))
+
+
+@lru_cache(maxsize=1 << 16)
+def _shape(text: str) -> str:
+    """Capitals as A, small letters as a and digits as 1, with long runs cut."""
+    shape = re.sub(r"\d", "1", re.sub(r"[^\W\dA]", "a", re.sub(r"[A-Z]", "A", text[:30])))
+    return re.sub(r"(1{4})1+|([Aa])\2+", r"\1\2", shape)[:12]
+
+
+class Line:
+    """A sentence, or the name of a category."""
+
+    def __init__(self, sentence: Sentence, position: int, page: "Prepared") -> None:
+        self.sentence, self.position, self._page = sentence, position, page
+        self.mentions: list[Mention] = sentence.mentions or []
+        self.by_type: dict[str, list[int]] = {}
+        for index, mention in enumerate(self.mentions):
+            self.by_type.setdefault(value_type(mention.value), []).append(index)
+        self._items: dict[int, list[str]] = {}
+
+    @property
+    def is_category(self) -> bool:
+        return self.sentence.section == CATEGORY
+
+    def words(self) -> list[str]:
+        """The sentence classifier's features."""
+        words = TOKEN.findall(self.sentence.text.lower())
+        if self.is_category:
+            return [*(f"c:{word}" for word in words), "<category>"]
+        words += [f"<{name}>" for name in self.by_type]
+        words += [f"<at {step(self.position)}>", f"<in {self.sentence.section.lower()[:20]}>"]
+        return words
+
+    @cached_property
+    def _tokens(self) -> tuple[list[str], list[int]]:
+        """With each mention as one token; and where those are."""
+        text, tokens, places, position = self.sentence.text, [], [], 0
+        subject = [] if self.is_category else self._page.subject.spans(text)
+        starts = [start for start, _ in subject]
+        for mention in self.mentions:
+            tokens += TOKEN.findall(text[position : mention.start].lower())
+            places.append(len(tokens))
+            found = bisect_left(starts, mention.start)
+            if found < len(starts) and starts[found] < mention.end:
+                tokens.append("<subject>")
+            elif mention.source == "lexicon":
+                tokens.append(text[mention.start : mention.end])
+            else:
+                tokens.append(_PLACEHOLDERS.get(mention.value.kind) or f"<{mention.value.kind}>")
+            position = mention.end
+        self._about = "about=" + ("no" if not subject else "first" if starts[0] < 5 else "later")
+        return tokens + TOKEN.findall(text[position:].lower()), places
+
+    def item(self, index: int) -> list[str]:
+        """The features of one mention."""
+        if index not in self._items:
+            self._items[index] = self._context(index) + self._own(index)
+        return self._items[index]
+
+    def _context(self, index: int) -> list[str]:
+        tokens, places = self._tokens
+        at = places[index]
+        before = (["^"] * 3 + tokens[max(0, at - 3) : at])[-3:]
+        after = (tokens[at + 1 : at + 3] + ["$"] * 2)[:2]
+        if self.is_category:
+            return [
+                f"c-1={before[2]}", f"c-2={before[1]} {before[2]}", f"c+1={after[0]}", f"c$={tokens[-1]}",
+                f"c={' '.join([*tokens[max(0, at - 3) : at], '_', *tokens[at + 1 : at + 4]])}", "category",
+            ]  # fmt: skip
+        governor = next(
+            (t for t in reversed(tokens[:at]) if t not in _STOP_WORDS and t[0] != "<"), "^"
+        )
+        rank = self.by_type[value_type(self.mentions[index].value)].index(index)
+        where = f"at={step(self.position)}"
+        features = [
+            f"-1={before[2]}", f"-2={before[1]}", f"-2-1={before[1]} {before[2]}", f"-3..={' '.join(before)}",
+            f"+1={after[0]}", f"+1+2={after[0]} {after[1]}", f"-1+1={before[2]} {after[0]}",
+            f"head={governor}", f"head-1={governor} {before[2]}", where, f"{where} rank={min(rank, 4)}",
+            f"{where} -1={before[2]}", f"half={2 * at // len(tokens)}", self._about,
+            f"{self._about} head={governor}", f"in={self.sentence.section.lower()[:20]}",
+            f"bracket={tokens[:at].count('(') > tokens[:at].count(')')}", f"token={tokens[at]}",
+        ]  # fmt: skip
+        features += [f"<{t}" for t in tokens[max(0, at - 2 * _WINDOW) : at] if t not in _STOP_WORDS]
+        return features + [
+            f">{t}" for t in tokens[at + 1 : at + 1 + _WINDOW] if t not in _STOP_WORDS
+        ]
+
+    def _own(self, index: int) -> list[str]:
+        mention, page = self.mentions[index], self._page
+        value, text = mention.value, self.sentence.text[mention.start : mention.end]
+        key = mention_key(mention)
+        features = [
+            f"from={mention.source} {value.kind}", f"shape={_shape(text)}",
+            f"times={step(page.counts.get(key, 0))}", f"categories={min(page.category_counts.get(key, 0), 3)}",
+            f"new={page.first_places.get(key) == self.position}",
+        ]  # fmt: skip
+        if mention.keys:
+            words = key.split() or [key]
+            features += [f"first={words[0]}", f"last={words[-1]}", f"words={min(len(words), 5)}"]
+            features.append(
+                f"region={value.value in regions()} {min(len(value.within), 2)} {', ' in value.value}"
+            )
+            features += (
+                [f"kind={value.value.rpartition(' ')[2]}"] if value.value.endswith(")") else []
+            )
+            features.append(f"title={len(page.title_words.intersection(words)) * 2 // len(words)}")
+        elif value.kind == "date":
+            year = year_of(value)
+            features += [
+                f"precision={len(value.value)}",
+                f"since={step(year - page.years[0])}",
+                f"until={step(page.years[-1] - year)}",
+            ]
+        else:
+            features.append(f"size={step(float(value.value) * 8)}")
+        return features + page.kinds
+
+
+def year_of(date: Known) -> int:
+    return int(date.value[: 5 if date.value[0] == "-" else 4])
+
+
+def mention_key(mention: Mention) -> str:
+    """Mentions with one key give one value."""
+    if mention.keys:
+        return mention.keys[0]
+    return mention.value.value[:4] if mention.value.kind == "date" else mention.value.value
+
+
+class Prepared:
+    def __init__(self, document: Document, finder: MentionFinder) -> None:
+        self.document = document
+        sentences = worth_reading(document)
+        categories = [Sentence(name, CATEGORY) for name in document.categories[:_CATEGORIES]]
+        finder.annotate(document, sentences)
+        finder.annotate_categories(categories, sentences)
+        self.lines = [
+            Line(s, position, self)
+            for position, s in enumerate([*sentences, *categories])
+            if s.mentions
+        ]
+        self.kinds = [f"is={synset}" for synset in document.synsets[:2]]
+        self.title_words = set(re.findall(r"\w+", document.title.lower()))
+        self.counts: dict[str, int] = {}
+        self.category_counts: dict[str, int] = {}
+        self.first_places: dict[str, int] = {}
+        years = []
+        for line in self.lines:
+            counts = self.category_counts if line.is_category else self.counts
+            for mention in line.mentions:
+                key = mention_key(mention)
+                counts[key] = counts.get(key, 0) + 1
+                self.first_places.setdefault(key, line.position)
+                if mention.value.kind == "date":
+                    years.append(year_of(mention.value))
+        self.years = [years[0], max(years)] if years else [0]
+
+    @cached_property
+    def subject(self) -> Subject:
+        return Subject(self.document)

@@ -1,0 +1,85 @@
+"""What Kylin learns. It is stored as MessagePack, which runs no code on loading."""
+
+from msgspec import Struct, field
+
+from kgbuild.kylin.features import mention_key
+from kgbuild.matching.documents import Known, Mention
+from kgbuild.matching.mentions import Lexicon
+
+
+class Calibration(Struct):
+    weights: list[float]
+    curve: list[tuple[float, float]]
+    """Held-out (confidence, precision of all extractions at or above it), in falling order."""
+
+    def threshold(self, precision: float) -> float | None:
+        """The lowest confidence that keeps this precision; None if the extractor cannot reach it."""
+        return min(
+            (confidence for confidence, kept in self.curve if kept >= precision), default=None
+        )
+
+
+class KnownValues(Struct):
+    """The names that a property has in infoboxes."""
+
+    counts: dict[str, int] = {}
+    forms: dict[str, Known] = {}
+    """By key, as most infoboxes write them."""
+    mostly_text: bool = False
+
+    def key(self, mention: Mention) -> str:
+        """The words `singer` may be known where their link, `Singing`, is not."""
+        if len(mention.keys) < 2:
+            return mention_key(mention)
+        return max(mention.keys, key=lambda key: self.counts.get(key, 0))
+
+    def value(self, mention: Mention, words: str) -> Known:
+        """A mention's value, in the form that infoboxes give it."""
+        if not mention.keys:
+            return mention.value
+        key = self.key(mention)
+        is_particular = mention.value.within or (
+            mention.source == "link" and key == mention.keys[0]
+        )
+        if key in self.forms and not is_particular:
+            return self.forms[key]
+        return Known("text", words) if self.mostly_text else mention.value
+
+
+class Extractor(Struct):
+    """For one property in one group of classes."""
+
+    property: str
+    value_type: str
+    multiple: bool
+    articles: int
+    sentence_weights: dict[str, float]
+    known: KnownValues
+    crf: bytes
+    calibration: Calibration
+    pipeline: bool = True
+
+
+class DocumentClassifier(Struct):
+    classes: list[str] = []
+    weights: dict[str, list[tuple[int, float]]] = {}
+    """By feature: positions in `classes`, and weights."""
+    temperature: float = 1.0
+    articles: int = 0
+
+
+class ClassProfile(Struct):
+    group: str
+    """Whose extractors serve the class."""
+    name: str
+    lineage: list[str]
+    usage: dict[str, float]
+    """The share of its infoboxes that have each property."""
+
+
+class Models(Struct):
+    classifiers: list[DocumentClassifier] = []
+    """The first that is sure of an article decides."""
+    profiles: dict[str, ClassProfile] = {}
+    groups: dict[str, list[Extractor]] = {}
+    lexicon: Lexicon = field(default_factory=Lexicon)

@@ -1,0 +1,210 @@
+"""The extractors of one group of classes, trained and calibrated (2.2.3)."""
+
+import tempfile
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from kgbuild.kylin.calibration import calibrate
+from kgbuild.kylin.examples import Article, Labelled, label, main_type
+from kgbuild.kylin.extraction import VALUE, Candidate, candidates, gated, sequence
+from kgbuild.kylin.features import Line
+from kgbuild.kylin.model import Extractor, KnownValues
+from kgbuild.kylin.sentence_classifier import train_bagged, word_matrix
+from kgbuild.matching.agreement import agrees, name_key
+from kgbuild.matching.documents import Known
+
+MAX_ARTICLES = 500
+"""For one extractor."""
+MIN_ARTICLES = 6
+_LACKING_SHARE = 0.15
+_FOLDS = 3
+_LARGE = 200
+_KNOWN_VALUES = 1500
+_Sequences = list[tuple[float, Line, list[list[str]]]]
+
+
+class Variant(Struct, frozen=True):
+    """The choices that sections 2.3.3 and 4.2 compare."""
+
+    relabel: bool = True
+    pipeline: bool = True
+
+
+class Target(Struct):
+    property: str
+    name: str
+    phrases: list[str] = []
+
+
+def open_tagger(crf: bytes) -> Any:
+    """The caller keeps `crf` alive: the tagger does not copy it."""
+    import pycrfsuite
+
+    tagger = pycrfsuite.Tagger()
+    tagger.open_inmemory(crf)
+    return tagger
+
+
+class Trainer:
+    def __init__(self, articles: list[Article], variant: Variant) -> None:
+        self._variant = variant
+        # Round the classes in turn, so that the cap never crowds out a small class.
+        seen: Counter[str] = Counter()
+        ranked = []
+        for article in sorted(articles, key=lambda a: zlib.crc32(a.document.title.encode()[::-1])):
+            seen[article.document.classes[0]] += 1
+            ranked.append((seen[article.document.classes[0]], article))
+        self._articles = [article for _, article in sorted(ranked, key=lambda each: each[0])]
+        row = 0
+        for article in self._articles:
+            article.first_row, row = row, row + len(article.lines)
+        columns: dict[str, int] = {}
+        self._matrix = word_matrix(
+            (line for a in self._articles for line in a.lines), columns, grow=True
+        )
+        self._words = list(columns)
+
+    def train(self, target: Target) -> Extractor | None:
+        having = [a for a in self._articles if target.property in a.document.facts]
+        if len(having) < MIN_ARTICLES:
+            return None
+        value_type = main_type(having, target.property)
+        chosen = having[:MAX_ARTICLES]
+        classes = {article.document.classes[0] for article in chosen}
+        lacking = [
+            a
+            for a in self._articles
+            if target.property not in a.document.facts and a.document.classes[0] in classes
+        ]
+        keywords = [word[:5] for word in target.name.split()]
+        chosen += lacking[: int(_LACKING_SHARE * len(chosen))]
+        examples = [
+            label(article, target.property, value_type, keywords, target.phrases)
+            for article in chosen
+        ]
+        stating = [example for example in examples if not example.is_doubtful]
+        if len(stating) < max(MIN_ARTICLES, 0.1 * len(examples)) or not any(
+            example.negatives for example in examples
+        ):
+            return None
+        weights, scores = train_bagged(examples, self._matrix, self._words)
+        known = _known_values(having, target.property) if value_type == "name" else KnownValues()
+        prepared = [
+            self._sequences(e, s, value_type, known) for e, s in zip(examples, scores, strict=True)
+        ]
+        data = [
+            list(self._labelled(e, *p, value_type)) for e, p in zip(examples, prepared, strict=True)
+        ]
+        multiple = sum(len(example.own_keys()) > 1 for example in stating) > 0.15 * len(stating)
+        judged = list(
+            _held_out(examples, [passed for passed, _ in prepared], data, value_type, known)
+        )
+        calibration = calibrate(judged, multiple)
+        if not calibration.curve or not (crf := _train_crf(data)):
+            return None
+        return Extractor(
+            target.property,
+            value_type,
+            multiple,
+            len(stating),
+            weights,
+            known,
+            crf,
+            calibration,
+            self._variant.pipeline,
+        )
+
+    def _sequences(
+        self, example: Labelled, scores: Any, value_type: str, known: KnownValues
+    ) -> tuple[_Sequences, _Sequences]:
+        """The sentences that the classifier passes on; and the positives that it would miss."""
+        scored = [
+            (float(s), line)
+            for s, line in zip(scores, example.article.lines, strict=True)
+            if value_type in line.by_type
+        ]
+        passed = gated(scored, self._variant.pipeline)
+        positives = [example.article.lines[position] for position in example.positives]
+        missed = [each for each in scored if each[1] in positives and each not in passed]
+        own = example.own_keys()
+        return tuple(
+            [(s, line, sequence(line, value_type, s, known, own)) for s, line in part]
+            for part in (passed, missed)
+        )  # type: ignore[return-value]
+
+    def _labelled(
+        self, example: Labelled, passed: _Sequences, missed: _Sequences, value_type: str
+    ) -> Iterator[tuple[list[list[str]], list[str]]]:
+        for score, line, items in passed + missed:
+            position = example.article.lines.index(line)
+            if marked := example.positives.get(position):
+                yield (
+                    items,
+                    [VALUE if index in marked else "other" for index in line.by_type[value_type]],
+                )
+            elif position in example.negatives and not (
+                self._variant.relabel and example.is_doubtful and not example.facts and score > 0
+            ):
+                yield items, ["other"] * len(items)
+
+
+def _known_values(articles: list[Article], property_id: str) -> KnownValues:
+    forms = Counter(
+        (fact.kind, fact.value) for each in articles for fact in each.document.facts[property_id]
+    )
+    counts = Counter(
+        key
+        for each in articles
+        for key in sorted({name_key(f.value) for f in each.document.facts[property_id]})
+    )
+    kept = {key: count for key, count in counts.most_common(_KNOWN_VALUES) if count > 1}
+    usual = {
+        name_key(value): Known(kind, value) for (kind, value), _ in reversed(forms.most_common())
+    }
+    texts = sum(count for (kind, _), count in forms.items() if kind == "text")
+    return KnownValues(kept, {key: usual[key] for key in kept}, texts > 0.9 * forms.total())
+
+
+def _held_out(
+    examples: list[Labelled],
+    passed: list[_Sequences],
+    data: list[list[Any]],
+    value_type: str,
+    known: KnownValues,
+) -> Iterator[list[tuple[Candidate, bool]]]:
+    """Each article's candidates, by a CRF that never saw it."""
+    folds = 2 if len(examples) >= _LARGE else _FOLDS
+    for fold in range(folds):
+        if crf := _train_crf(
+            [article for number, article in enumerate(data) if number % folds != fold]
+        ):
+            tagger = open_tagger(crf)
+            for example, sequences in list(zip(examples, passed, strict=True))[fold::folds]:
+                if example.facts:
+                    found = candidates(tagger, sequences, value_type, known)
+                    yield [(each, agrees(each.value, example.facts)) for each in found]
+
+
+def _train_crf(articles: list[list[tuple[list[list[str]], list[str]]]]) -> bytes | None:
+    from sklearn_crfsuite import CRF
+
+    pairs = [pair for article in articles for pair in article]
+    if len({name for _, labels in pairs for name in labels}) < 2:
+        return None
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "crf"
+        learner = CRF(
+            c1=0.05,
+            c2=0.3,
+            max_iterations=20,
+            min_freq=2,
+            all_possible_transitions=True,
+            model_filename=str(path),
+        )
+        learner.fit([items for items, _ in pairs], [labels for _, labels in pairs])
+        return path.read_bytes()

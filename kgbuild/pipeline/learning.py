@@ -1,0 +1,197 @@
+"""Stage 4: Kylin's models, trained in parallel on a capped sample of each class."""
+
+import zlib
+from collections import defaultdict
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from kgbuild.graph.database import Database
+from kgbuild.kog.model import Ontology
+from kgbuild.kylin.document_classifier import document_features, train_classifier
+from kgbuild.kylin.examples import Article
+from kgbuild.kylin.features import worth_reading
+from kgbuild.kylin.model import ClassProfile, DocumentClassifier, Extractor, Models
+from kgbuild.kylin.shrinkage import family
+from kgbuild.kylin.training import MIN_ARTICLES, Target, Trainer, Variant
+from kgbuild.matching.documents import Document
+from kgbuild.pipeline import checkpoints
+from kgbuild.pipeline.corpus import ShardRef
+from kgbuild.pipeline.prose import documents, mention_finder
+from kgbuild.pipeline.workers import Workers
+
+ARTICLES_PER_CLASS = 500
+_TARGETS_PER_TASK = 100
+_LEAST_USAGE = 0.02
+
+
+class Plan(Struct):
+    """The extractors of one group, and the classes that they learn from."""
+
+    group: str
+    weights: dict[str, float]
+    """The share of each class's articles to use."""
+    targets: list[Target]
+    variant: Variant
+    files: list[Path]
+    checkpoint: Path
+
+
+class Training:
+    """Needs the tables `pages`, `facts` and `superproperties`."""
+
+    def __init__(
+        self, shards: list[ShardRef], db: Database, ontology: Ontology, workers: Workers
+    ) -> None:
+        self._ontology, self._workers, self._work = ontology, workers, shards[0].work
+        db.run("""
+            CREATE OR REPLACE TABLE members AS
+            SELECT page, min(class) AS class FROM facts WHERE entity = page AND class IS NOT NULL GROUP BY ALL
+        """)
+        self.sizes: dict[str, int] = dict(
+            db.rows("SELECT class, count(*) FROM members GROUP BY ALL ORDER BY ALL")
+        )
+        self.usage: dict[str, dict[str, float]] = defaultdict(dict)
+        for owner, name, count in db.rows("""
+            SELECT m.class, above[5:], count(DISTINCT page) FROM facts f JOIN members m USING (page)
+            JOIN superproperties s ON s.class = coalesce(f.class, '') AND s.property = f.property
+            WHERE entity = page AND kind NOT IN ('url', 'coordinate') GROUP BY ALL ORDER BY ALL
+        """):
+            if count >= _LEAST_USAGE * self.sizes[owner]:
+                self.usage[owner][name] = round(count / self.sizes[owner], 3)
+        chosen = dict(db.rows(f"""
+            SELECT shard, list(page) FROM (
+                SELECT page FROM members
+                QUALIFY row_number() OVER (PARTITION BY class ORDER BY md5(page)) <= {ARTICLES_PER_CLASS}
+            ) JOIN pages ON title = page GROUP BY ALL
+        """))  # fmt: skip
+        tasks = [(shard, set(chosen[shard.name])) for shard in shards if shard.name in chosen]
+        self._files = workers.map("Choosing examples", _write_examples, tasks)
+
+    def profiles(self, groups: dict[str, str]) -> dict[str, ClassProfile]:
+        ontology = self._ontology
+        return {
+            name: ClassProfile(
+                group,
+                ontology.classes[name].name.lower(),
+                sorted(ontology.lineage(name)),
+                self.usage[name],
+            )
+            for name, group in groups.items()
+        }
+
+    def plans(
+        self,
+        group: str,
+        served: list[str],
+        weights: dict[str, float],
+        phrases: dict[str, list[str]],
+        variant: Variant,
+    ) -> list[Plan]:
+        counts: dict[str, float] = defaultdict(float)
+        for name, weight in weights.items():
+            for property_id, share in self.usage[name].items():
+                counts[property_id] += weight * share * self.sizes[name]
+        wanted = sorted(
+            {p for name in served for p in self.usage[name] if counts[p] >= MIN_ARTICLES}
+        )
+        targets = [Target(p, self._ontology.properties[p].name, phrases.get(p, [])) for p in wanted]
+        parts = 1 + len(targets) // _TARGETS_PER_TASK
+        plans = []
+        for part in (targets[start::parts] for start in range(parts) if targets):
+            digest = zlib.crc32(msgspec.json.encode([group, weights, part, variant]))
+            plans.append(
+                Plan(
+                    group,
+                    weights,
+                    part,
+                    variant,
+                    self._files,
+                    self._work / f"{digest:08x}.extractors",
+                )
+            )
+        return plans
+
+    def run(self, plans: list[Plan]) -> dict[str, list[Extractor]]:
+        def size(plan: Plan) -> float:
+            return len(plan.targets) * sum(
+                weight * self.sizes[name] for name, weight in plan.weights.items()
+            )
+
+        plans = sorted(plans, key=size, reverse=True)
+        groups: dict[str, list[Extractor]] = defaultdict(list)
+        for plan, extractors in zip(
+            plans, self._workers.map("Training extractors", _train_once, plans), strict=True
+        ):
+            groups[plan.group] += extractors
+        return {
+            group: sorted(found, key=lambda each: each.property)
+            for group, found in sorted(groups.items())
+        }
+
+    def classifier(self, profiles: dict[str, ClassProfile]) -> DocumentClassifier:
+        names = {profile.name: name for name, profile in profiles.items()}
+        task = (self._files, names, self._work / "classifier")
+        return self._workers.map("Training the classifier", _classifier_once, [task])[0]
+
+    def shared_models(self, phrases: dict[str, list[str]], variant: Variant) -> Models:
+        """One model for each property in each family of classes."""
+        groups = {name: family(self._ontology.classes[name]) for name in self.sizes}
+        plans = []
+        for group in sorted(set(groups.values())):
+            members = [name for name in groups if groups[name] == group]
+            plans += self.plans(group, members, dict.fromkeys(members, 1.0), phrases, variant)
+        profiles = self.profiles(groups)
+        return Models([self.classifier(profiles)], profiles, self.run(plans))
+
+
+def _write_examples(task: tuple[ShardRef, set[str]]) -> Path:
+    """By class, so that a trainer decodes only the classes that it needs."""
+    shard, titles = task
+    if not shard.file("examples").exists():
+        by_class = defaultdict(list)
+        for document in documents(shard):
+            if document.title in titles and document.classes:
+                document.sentences = worth_reading(document)
+                by_class[document.classes[0]].append(document)
+        checkpoints.save(shard.file("examples"), by_class)
+    return shard.file("examples")
+
+
+def examples(files: list[Path], weights: dict[str, float]) -> list[Document]:
+    found = []
+    for path in files:
+        for name, packed in checkpoints.load(path, dict[str, msgspec.Raw]).items():
+            if weight := weights.get(name):
+                decoded = msgspec.msgpack.decode(packed, type=list[Document])
+                found += [
+                    each
+                    for each in decoded
+                    if zlib.adler32(each.title.encode()) % 997 < weight * 997
+                ]
+    return found
+
+
+def _train_once(plan: Plan) -> list[Extractor]:
+    def train() -> list[Extractor]:
+        finder = mention_finder(plan.checkpoint.parent)
+        trainer = Trainer(
+            [Article(each, finder) for each in examples(plan.files, plan.weights)], plan.variant
+        )
+        return list(filter(None, map(trainer.train, plan.targets)))
+
+    return checkpoints.once(plan.checkpoint, list[Extractor], train)
+
+
+def _classifier_once(task: tuple[list[Path], dict[str, str], Path]) -> DocumentClassifier:
+    files, names, checkpoint = task
+
+    def train() -> DocumentClassifier:
+        everything = dict.fromkeys(names.values(), 1.0)
+        found = (each for path in files for each in examples([path], everything))
+        return train_classifier(
+            [(document_features(each, names), each.classes[0]) for each in found]
+        )
+
+    return checkpoints.once(checkpoint, DocumentClassifier, train)

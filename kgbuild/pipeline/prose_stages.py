@@ -1,0 +1,139 @@
+"""The prose extractors, in order: documents, WOE, Kylin, outside texts, and their merger."""
+
+import shutil
+from pathlib import Path
+
+import msgspec
+
+from kgbuild.graph.closure import make_closure
+from kgbuild.graph.database import Database
+from kgbuild.graph.prose_facts import add_prose_facts
+from kgbuild.kog.base import base_ontology, borrow_property
+from kgbuild.kog.model import Ontology
+from kgbuild.kog.properties import add_names
+from kgbuild.kylin.library import FILE_NAME, SHIPPED, combined, load_models, save_models
+from kgbuild.kylin.model import Models
+from kgbuild.kylin.outside import Weights
+from kgbuild.kylin.training import Variant
+from kgbuild.matching.mentions import Lexicon
+from kgbuild.pipeline import checkpoints
+from kgbuild.pipeline.corpus import ShardRef
+from kgbuild.pipeline.extracting import Job, extract, merge
+from kgbuild.pipeline.indexing import make_index
+from kgbuild.pipeline.learning import Training
+from kgbuild.pipeline.open_extraction import extract_open
+from kgbuild.pipeline.prose import LEXICON_FILE, make_documents
+from kgbuild.pipeline.report import Report
+from kgbuild.pipeline.settings import Settings
+from kgbuild.pipeline.workers import Workers
+
+MODELS = "models"
+_ALIASES = 3
+_AUXILIARIES = ("be ", "is ", "was ", "were ", "are ", "has ", "have ", "had ")
+
+
+def add_prose(
+    shards: list[ShardRef],
+    db: Database,
+    ontology: Ontology,
+    settings: Settings,
+    workers: Workers,
+    report: Report,
+) -> None:
+    """Adds to `facts` and to the ontology, and leaves the models in the work folder."""
+    folder = shards[0].work / MODELS
+    folder.mkdir(exist_ok=True)
+    if settings.models:
+        shutil.copytree(settings.models, folder, dirs_exist_ok=True)
+    reuses = bool(settings.models) and (folder / FILE_NAME).exists()
+    lent = (
+        load_models(folder if reuses else SHIPPED) if reuses or settings.base_ontology else Models()
+    )
+    make_closure(db, ontology)
+    make_documents(shards, db, workers, report, lent.lexicon)
+    for each in (extractor for group in lent.groups.values() for extractor in group):
+        borrow_property(each.property, base_ontology(), ontology)
+    phrases: dict[str, list[str]] = {}
+    if "woe" in settings.extract:
+        found = extract_open(
+            shards,
+            ontology,
+            workers,
+            report,
+            folder,
+            parse_all=settings.parse_all,
+            learn=not settings.models,
+        )
+        phrases = {
+            name: list(map(bare_phrase, each))
+            for name, each in found.items()
+            if name in ontology.properties
+        }
+    for name, each_phrases in phrases.items():
+        add_names(
+            ontology.properties[name].aliases,
+            each_phrases[:_ALIASES],
+            ontology.properties[name].name,
+        )
+    models, weights = lent, Weights()
+    if "kylin" in settings.extract:
+        if not reuses:
+            own = Training(shards, db, ontology, workers).shared_models(
+                exclusive(phrases) if RETRAINS else {}, Variant()
+            )
+            own.lexicon = checkpoints.load(shards[0].work / LEXICON_FILE, Lexicon)
+            save_models(models := combined(own, lent), folder)
+        trained = sorted(
+            (e for group in models.groups.values() for e in group), key=lambda e: -e.articles
+        )
+        report.counts["extractors"] = sum(
+            e.calibration.threshold(settings.precision) is not None for e in trained
+        )
+        properties = (
+            ontology.properties[e.property] for e in trained if e.property in ontology.properties
+        )
+        refinements = {each.id: [each.name, *phrases.get(each.id, [])[:1]] for each in properties}
+        index: Path | None = None
+        if settings.documents or settings.searxng:
+            index = make_index(
+                settings.documents, settings.searxng, shards, refinements, workers, report
+            )
+        weights = extract(
+            [Job(s, folder, settings.precision, index, refinements) for s in shards], workers
+        )
+        (folder / "web_weights.json").write_bytes(msgspec.json.encode(weights))
+    files = merge(shards, ontology, _single_valued(ontology, models), weights, workers)
+    add_prose_facts(
+        db, files, [s.file("open") for s in shards if "woe" in settings.extract], ontology
+    )
+
+
+RETRAINS = False
+
+
+def bare_phrase(phrase: str) -> str:
+    while phrase.startswith(_AUXILIARIES):
+        phrase = phrase.partition(" ")[2]
+    return phrase
+
+
+def exclusive(phrases: dict[str, list[str]]) -> dict[str, list[str]]:
+    """The predicates that belong to one attribute alone (4.2.1)."""
+    everywhere = [phrase for found in phrases.values() for phrase in set(found)]
+    return {
+        name: [p for p in found if everywhere.count(p) == 1][:_ALIASES]
+        for name, found in phrases.items()
+    }
+
+
+def _single_valued(ontology: Ontology, models: Models) -> set[str]:
+    extractors = [each for group in models.groups.values() for each in group]
+    balance = dict.fromkeys(ontology.properties, 0)
+    for attribute in (
+        attribute for each in ontology.classes.values() for attribute in each.attributes
+    ):
+        balance[attribute.property] += -attribute.uses if attribute.multiple else attribute.uses
+    single = {name for name, votes in balance.items() if votes > 0} | {
+        e.property for e in extractors
+    }
+    return single - {each.property for each in extractors if each.multiple}
