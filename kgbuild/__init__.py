@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from kgbuild.api.building import articles, build
     from kgbuild.api.demo import demo
     from kgbuild.api.endpoint import Endpoint
+    from kgbuild.api.fetching import fetch
     from kgbuild.api.graph import Graph
     from kgbuild.api.graph import open_graph as open
     from kgbuild.web.server import serve
@@ -24,10 +25,21 @@ _HOMES = {
     "articles": "api.building:articles",
     "build": "api.building:build",
     "demo": "api.demo:demo",
+    "fetch": "api.fetching:fetch",
     "open": "api.graph:open_graph",
     "serve": "web.server:serve",
 }
-__all__ = ["Endpoint", "Graph", "KgbuildError", "articles", "build", "demo", "open", "serve"]
+__all__ = [
+    "Endpoint",
+    "Graph",
+    "KgbuildError",
+    "articles",
+    "build",
+    "demo",
+    "fetch",
+    "open",
+    "serve",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -9,18 +9,21 @@ from tempfile import TemporaryDirectory
 from kgbuild.api.graph import Graph
 from kgbuild.errors import KgbuildError, PageRefused
 from kgbuild.graph.database import Database
-from kgbuild.graph.folder import OVERRIDES
+from kgbuild.graph.folder import OVERRIDES, writing
 from kgbuild.graph.vocabulary import DEFAULT_BASE, checked_base
 from kgbuild.kog.corrections import check_overrides
 from kgbuild.kog.overrides import Overrides
 from kgbuild.pipeline import build as pipeline
+from kgbuild.pipeline.cluster import Cluster
 from kgbuild.pipeline.corpus import join_shards
 from kgbuild.pipeline.report import Report
 from kgbuild.pipeline.scanning import scan
+from kgbuild.pipeline.selection import DEFAULT_DEPTH, Names, Selection
 from kgbuild.pipeline.settings import EXTRACTORS, Settings
 from kgbuild.pipeline.workers import Workers, core_count
-from kgbuild.sources.files import find_dumps
+from kgbuild.sources.files import STDIN, find_dumps, is_url
 from kgbuild.sources.page import checked_article_path
+from kgbuild.sources.title_lists import TitleList
 from kgbuild.user_files import read_toml
 from kgbuild.wikitext.article import Article
 from kgbuild.wikitext.rules import Rules, read_rules
@@ -38,6 +41,11 @@ def build(
     jobs: int | None = None,
     wiki_url: str | None = None,
     base: str = DEFAULT_BASE,
+    template: Names = (),
+    category: Names = (),
+    titles: TitleList | None = None,
+    depth: int = DEFAULT_DEPTH,
+    scheduler: str | None = None,
     rules: PathLike | None = None,
     overrides: PathLike | None = None,
     history: Sources = (),
@@ -45,33 +53,57 @@ def build(
     allow_partial: bool = False,
     progress: bool = False,
 ) -> Graph:
-    """Build a graph in the folder `output` from dump files, or folders of them.
+    """Build a graph in the folder `output` from dump files, folders of them, or their URLs.
 
     The options are those of `kgbuild build`. An earlier graph in `output` stays whole until the
     new one is ready.
     """
-    root, dumps = Path(output).absolute(), dump_files(sources)
+    root = Path(output).absolute()
     settings = Settings(
         extract=_extractors(EXTRACTORS if extract is None else extract),
         base=checked_base(base),
         wiki_url=checked_article_path(wiki_url) if wiki_url else None,
         allow_partial=allow_partial,
         base_ontology=base_ontology,
-        history=dump_files(history) if history else [],
+        selection=Selection.of(template, category, titles, depth),
         rules=read_rules(rules) if rules else Rules(),
     )
     kept = root / OVERRIDES
     if corrections := overrides or (kept if kept.is_file() else None):
         settings.overrides = read_toml(corrections, Overrides)
         check_overrides(settings.overrides, corrections)
-    folder = pipeline.build(dumps, root, settings, workers_for(dumps, jobs, progress))
+    dumps = dump_files(sources, root, progress)
+    settings.history = dump_files(history, root, progress) if history else []
+    workers = workers_for(dumps, jobs, progress)
+    if scheduler:
+        shared = [dump for dump in (*dumps, *settings.history) if dump != STDIN]
+        workers = Cluster(scheduler, root, shared, workers.jobs, progress)
+    folder = pipeline.build(dumps, root, settings, workers)
     if overrides and not (kept.exists() and kept.samefile(overrides)):
         shutil.copyfile(overrides, kept)
     return Graph(folder)
 
 
-def dump_files(sources: Sources) -> list[str]:
-    return find_dumps([sources] if isinstance(sources, str | os.PathLike) else sources)
+def dump_files(sources: Sources, root: Path | None = None, progress: bool = False) -> list[str]:
+    """Absolute paths, which any worker can open. URLs are downloaded into the graph folder `root`."""
+    named = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
+    if root and any(map(is_url, named)):
+        if files := [source for source in named if not is_url(source)]:
+            find_dumps(files)  # a mistyped path should not show only after a long download
+        with writing(root), Workers(1, progress) as workers:
+            named = [_download(str(s), root, workers) if is_url(s) else s for s in named]
+    return [dump if dump == STDIN else str(Path(dump).absolute()) for dump in find_dumps(named)]
+
+
+def _download(url: str, root: Path, workers: Workers) -> Path:
+    from kgbuild.sources.download import download  # httpx is slow to import
+
+    with workers.step(f"Downloading {url.rpartition('/')[2][-40:]}") as bar:
+        return download(
+            url,
+            root / "downloads",
+            lambda done, total: workers.progress.update(bar, completed=done, total=total),
+        )
 
 
 def workers_for(dumps: list[str], jobs: int | None, progress: bool) -> Workers:
@@ -108,7 +140,7 @@ def articles(sources: Sources, *, rules: PathLike | None = None) -> Iterator[Art
     )
     with TemporaryDirectory(prefix="kgbuild-") as name, Workers(1) as workers:
         with Database() as db:
-            scans = scan(dump_files(sources), Path(name), settings, workers)
+            scans = scan(dump_files(sources, Path(name)), Path(name), settings, workers)
             corpus = join_shards(scans, Path(name), settings, db, Report())
         reader = corpus.wiki.reader()
         for outline in (outline for shard in corpus.shards for outline in shard.outlines()):

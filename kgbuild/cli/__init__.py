@@ -3,7 +3,8 @@
 import os
 import sys
 
-from kgbuild.cli import building, editing, publishing, querying  # noqa: F401  (they add commands)
+# Importing these adds their commands.
+from kgbuild.cli import building, editing, fetching, publishing, querying  # noqa: F401
 from kgbuild.cli.app import app, say
 from kgbuild.errors import KgbuildError
 

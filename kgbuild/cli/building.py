@@ -14,6 +14,14 @@ from kgbuild.graph.vocabulary import DEFAULT_BASE
 if TYPE_CHECKING:
     from kgbuild import Graph
 
+Categories = Annotated[
+    list[str] | None, Option(metavar="NAME", help="Take a category's articles. May be repeated.")
+]
+Depth = Annotated[int, Option(help="How many levels of subcategories --category takes in.")]
+TitlesFile = Annotated[
+    Path | None, Option(metavar="FILE", help="Take the articles that a file lists, one a line.")
+]
+
 
 @app.command()
 def demo(
@@ -42,7 +50,9 @@ Try next:
 def build(
     sources: Annotated[
         list[str],
-        Argument(metavar="SOURCE...", help="Dump files, folders of them, or - for standard input."),
+        Argument(
+            metavar="SOURCE...", help="Dump files, folders of them, URLs, or - for standard input."
+        ),
     ],
     output: Annotated[
         Path, Option("--output", "-o", metavar="DIR", help="The graph folder to write.")
@@ -51,6 +61,16 @@ def build(
         str | None, Option(help="Extractors, separated by commas. Default: all.")
     ] = None,
     jobs: Jobs = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run the stages on this Dask cluster.")
+    ] = None,
+    template: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="Take the articles that use a template. May be repeated."),
+    ] = None,
+    category: Categories = None,
+    depth: Depth = 2,
+    titles: TitlesFile = None,
     wiki_url: Annotated[
         str | None, Option(help="The wiki's address, where the dump's is wrong.")
     ] = None,
@@ -60,7 +80,7 @@ def build(
         Path | None, Option(help="A TOML file of corrections to the ontology.")
     ] = None,
     history: Annotated[
-        list[Path] | None, Option(help="A history dump or an older snapshot. May be repeated.")
+        list[str] | None, Option(help="A history dump or an older snapshot. May be repeated.")
     ] = None,
     base_ontology: Annotated[
         bool, Option(help="Let rare classes borrow from the bundled ontology.")
@@ -73,7 +93,8 @@ def build(
     graph = kgbuild.build(
         sources, output, extract=extract, jobs=jobs, wiki_url=wiki_url, base=base, rules=rules,
         overrides=overrides, history=history or (), base_ontology=base_ontology,
-        allow_partial=allow_partial, progress=True,
+        template=template or (), category=category or (), depth=depth, titles=titles,
+        scheduler=scheduler, allow_partial=allow_partial, progress=True,
     )  # fmt: skip
     summarise(graph)
 

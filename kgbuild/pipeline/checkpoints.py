@@ -1,6 +1,7 @@
 """Files that exist whole or not at all, so that a killed build can trust what it finds."""
 
-import os
+import secrets
+import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,12 +15,19 @@ T = TypeVar("T")
 @contextmanager
 def whole(path: Path) -> Iterator[Path]:
     """A name to write to, which becomes `path` if all goes well."""
-    partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
+    # Two workers may run one task, and on two machines they may have one process number.
+    partial = path.with_name(f"{path.name}.{secrets.token_hex(4)}.partial")
     try:
         yield partial
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def discard(folder: Path) -> None:
+    """Remove a folder of checkpoints. Half of them must never be found under its name."""
+    doomed = folder.with_name(f"{folder.name.rpartition('-')[0]}-{secrets.token_hex(6)}")
+    shutil.rmtree(folder.rename(doomed))
 
 
 def save(path: Path, value: object) -> None:

@@ -11,12 +11,14 @@ from kgbuild.graph.database import Database
 from kgbuild.pipeline import checkpoints
 from kgbuild.pipeline.report import Report
 from kgbuild.pipeline.scanning import TITLE_COLUMNS, Scan, Shard, chosen_wiki
+from kgbuild.pipeline.selection import select
 from kgbuild.pipeline.settings import Settings
 from kgbuild.sources.page import Site
 from kgbuild.wikitext.article import ArticleReader
 from kgbuild.wikitext.catalogue import Catalogue
 from kgbuild.wikitext.outline import Outline
 from kgbuild.wikitext.rules import Rules
+from kgbuild.wikitext.titles import Titles
 
 _MAX_REDIRECT_HOPS = 8
 WIKI_FILE = "wiki.msgpack"
@@ -37,6 +39,7 @@ class ShardRef(Struct):
     work: Path
     name: str
     superseded: list[int]
+    """The positions of older copies, and of articles that a selection leaves out."""
 
     def file(self, ending: str) -> Path:
         return self.work / f"{self.name}.{ending}"
@@ -104,8 +107,17 @@ def join_shards(
     superseded = dict(db.rows(older))
     report.skipped["older copies of a page"] += sum(map(len, superseded.values()))
     report.counts["redirects"] = db.one("SELECT count(*) FROM redirects")
+    corpus = Corpus(
+        wiki, [ShardRef(work, name, superseded.get(name, [])) for name in names], hearst
+    )
+    if settings.selection:
+        tags = [shard.file("tags") for shard in corpus.shards]
+        left_out, corpus.notes = select(settings.selection, tags, Titles(site), catalogue, db)
+        report.skipped["articles outside the selection"] += sum(map(len, left_out.values()))
+        for ref in corpus.shards:
+            ref.superseded += left_out.get(ref.name, [])
     db.run("DROP TABLE titles")
-    return Corpus(wiki, [ShardRef(work, name, superseded.get(name, [])) for name in names], hearst)
+    return corpus
 
 
 def follow_redirect_chains(db: Database) -> None:

@@ -8,16 +8,17 @@ from pathlib import Path
 
 from msgspec import Struct, field
 
-from kgbuild.errors import KgbuildError
+from kgbuild.errors import KgbuildError, PageRefused
 from kgbuild.graph.rows import columns, write_rows
 from kgbuild.kog.hearst import hearst_pairs
 from kgbuild.pipeline import checkpoints
 from kgbuild.pipeline.report import Report
+from kgbuild.pipeline.selection import Tags, called_templates
 from kgbuild.pipeline.settings import Settings
 from kgbuild.pipeline.workers import Workers
 from kgbuild.sources.dump import Dump
 from kgbuild.sources.files import STDIN
-from kgbuild.sources.page import ARTICLE, TEMPLATE, Page, Site
+from kgbuild.sources.page import ARTICLE, CATEGORY, TEMPLATE, Page, Site
 from kgbuild.wikitext.catalogue import Catalogue
 from kgbuild.wikitext.outline import Outline, Outliner
 from kgbuild.wikitext.titles import Titles
@@ -93,7 +94,7 @@ def _read(task: _Task) -> Scan:
     for pages in _batches(dump):
         name = f"{task.number:04}-{len(names):06}"
         if not (task.work / f"{name}.shard").exists():
-            write_shard(name, pages, task.work, task.settings.reads_prose)
+            write_shard(name, pages, task.work, task.settings)
         names.append(name)
         characters[pages[0].site.identity] += sum(len(page.text) for page in pages)
         (task.work / f"{task.number:04}.position").write_text(str(dump.position()))
@@ -114,18 +115,23 @@ def _batches(dump: Dump) -> Iterator[list[Page]]:
     yield from waiting.values()
 
 
-def write_shard(name: str, pages: list[Page], work: Path, keep_body: bool) -> None:
+def write_shard(name: str, pages: list[Page], work: Path, settings: Settings) -> None:
     site = pages[0].site
     shard = Shard(name, site, sum(len(page.text) for page in pages))
     titles = Titles(site)
     outliner = Outliner(titles)
     outlines: list[Outline] = []
     rows: list[TitleRow] = []
+    tags: list[Tags] = []
     for page in pages:
         shard.report.counts["pages"] += 1
         if page.namespace == TEMPLATE:
             shard.catalogue.add_template(page, titles)
         elif page.namespace != ARTICLE or not page.title:
+            if page.namespace == CATEGORY and settings.selection.categories:
+                with suppress(PageRefused):
+                    parents = outliner.outline(page).categories
+                    tags.append(Tags(titles.resolve(page.title)[1], name, None, [], parents))
             shard.report.skipped["pages outside the article namespace"] += 1
         elif page.redirect:
             namespace, target = titles.resolve(page.redirect)
@@ -135,7 +141,7 @@ def write_shard(name: str, pages: list[Page], work: Path, keep_body: bool) -> No
             shard.report.skipped["empty pages"] += 1
         else:
             try:
-                outline = outliner.outline(page, keep_body)
+                outline = outliner.outline(page, settings.reads_prose)
                 shard.catalogue.add_article(outline)
             except Exception as error:  # one bad page must not end a build
                 shard.report.skip_page(page.title, error)
@@ -143,13 +149,17 @@ def write_shard(name: str, pages: list[Page], work: Path, keep_body: bool) -> No
             rows.append(
                 TitleRow(page.title, page.timestamp, page.revision, name, len(outlines), None)
             )
+            if settings.selection:
+                called = called_templates(page.text, titles) if settings.selection.templates else []
+                tags.append(Tags(page.title, name, len(outlines), called, outline.categories))
             outlines.append(outline)
             if site.is_english:
                 for pair in hearst_pairs(page.text):
                     shard.hearst[pair] += 1
     checkpoints.save(work / f"{name}.outlines", outlines)
-    with checkpoints.whole(work / f"{name}.titles") as path:
-        write_rows(path, rows)
+    for ending, written in (("titles", rows), ("tags", tags)):
+        with checkpoints.whole(work / f"{name}.{ending}") as path:
+            write_rows(path, written)
     checkpoints.save(work / f"{name}.shard", shard)
 
 

@@ -3,6 +3,7 @@
 from msgspec import Struct, field
 
 from kgbuild.kog.overrides import Overrides
+from kgbuild.pipeline.selection import Selection
 from kgbuild.wikitext.rules import Rules
 
 EXTRACTORS = ("infobox",)
@@ -15,6 +16,7 @@ class Settings(Struct, kw_only=True):
     allow_partial: bool = False
     base_ontology: bool = True
     history: list[str] = []
+    selection: Selection = field(default_factory=Selection)
     rules: Rules = field(default_factory=Rules)
     overrides: Overrides = field(default_factory=Overrides)
 

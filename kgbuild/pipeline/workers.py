@@ -72,10 +72,12 @@ class Workers:
     def results(self, function: Callable[[T], R], tasks: Sequence[T]) -> Iterator[R]:
         """In the order of the tasks, so that nothing depends on which worker was quicker."""
         if self.jobs == 1 or len(tasks) == 1:
-            yield from (_run(function, task) for task in tasks)
+            yield from (run_task(function, task) for task in tasks)
             return
         try:
-            futures: list[Future[R]] = [self._pool().submit(_run, function, task) for task in tasks]
+            futures: list[Future[R]] = [
+                self._pool().submit(run_task, function, task) for task in tasks
+            ]
             while futures:
                 yield futures.pop(0).result()
         except BrokenExecutor:
@@ -90,7 +92,7 @@ class Workers:
             from loky import ProcessPoolExecutor
 
             self._executor = ProcessPoolExecutor(
-                self.jobs, env=_ONE_THREAD, initializer=_follow_parent
+                self.jobs, env=_ONE_THREAD, initializer=_follow_parent, initargs=(os.getpid(),)
             )
         return self._executor
 
@@ -99,24 +101,25 @@ class Interrupted(KgbuildError):
     """A build stopped for a passing reason; its finished work is kept."""
 
 
-def _follow_parent() -> None:
-    """A worker whose build was killed must not go on writing into the folder."""
+def _follow_parent(parent: int) -> None:
+    """A worker whose build was killed must not go on writing into the folder.
+
+    The build names itself, since it may be gone before the worker has started.
+    """
     import signal
     import threading
     import time
 
-    parent = os.getppid()
-
     def watch() -> None:
         while os.getppid() == parent:
-            time.sleep(0.5)
+            time.sleep(0.2)
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _run(function: Callable[[T], R], task: T) -> R:
+def run_task(function: Callable[[T], R], task: T) -> R:
     with collector_paused():
         return function(task)
 

@@ -45,6 +45,10 @@ def find_dumps(sources: Iterable[str | os.PathLike[str]]) -> list[str]:
     return list(dict.fromkeys(found))
 
 
+def is_url(source: str | os.PathLike[str]) -> bool:
+    return isinstance(source, str) and source.lower().startswith(("http://", "https://"))
+
+
 def _is_dump(name: str) -> bool:
     return bool(_DUMP_NAME.search(name)) and not Path(name).name.startswith(".")
 

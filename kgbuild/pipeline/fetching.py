@@ -1,0 +1,88 @@
+"""A slice of a live wiki, saved as a dump. A fetch that was stopped continues."""
+
+import hashlib
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+import httpx
+import msgspec
+from filelock import FileLock, Timeout
+from msgspec import Struct
+
+from kgbuild.errors import KgbuildError
+from kgbuild.graph.export import output_file
+from kgbuild.pipeline import checkpoints
+from kgbuild.pipeline.selection import Selection
+from kgbuild.pipeline.slicing import Slice
+from kgbuild.pipeline.workers import Workers
+from kgbuild.sources import web
+from kgbuild.sources.action_api import ActionApi, Json, find_api
+from kgbuild.sources.dump_writer import write_dump
+from kgbuild.sources.live_wiki import LiveWiki
+
+
+class Fetched(Struct):
+    """What a fetch saved."""
+
+    path: Path
+    counts: dict[str, int]
+    missing: list[str]
+    """The listed titles that the wiki does not have."""
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+
+class _RememberingApi(ActionApi):
+    """Keeps every reply, so that a second run comes to where the first stopped without asking."""
+
+    def __init__(self, client: httpx.Client, url: str, folder: Path) -> None:
+        super().__init__(client, url)
+        self._folder = folder
+
+    def reply(self, parameters: dict[str, str]) -> Json:
+        key = hashlib.sha256(msgspec.json.encode([self.url, parameters])).hexdigest()[:32]
+        return checkpoints.once(self._folder / key, Json, partial(super().reply, parameters))
+
+
+def fetch(
+    address: str,
+    output: Path,
+    selection: Selection,
+    workers: Workers,
+    *,
+    links: int,
+    revisions: int,
+    contact: str | None,
+) -> Fetched:
+    with web.client(contact) as client:
+        url = find_api(client, address)
+        with _work_folder(output) as work, workers:
+            wiki = LiveWiki(_RememberingApi(client, url, work))
+            part = Slice(wiki, workers)
+            with output_file(output) as file:
+                pages = part.pages(selection, links, revisions)
+                write_dump(file, wiki.site, wiki.main_page, pages)
+    return Fetched(output, dict(+part.counts), part.missing)
+
+
+@contextmanager
+def _work_folder(output: Path) -> Iterator[Path]:
+    """Stays after a failure that may pass."""
+    work = Path(f"{output}.kgbuild-fetch")
+    work.mkdir(parents=True, exist_ok=True)
+    try:
+        with FileLock(work / "lock", timeout=0):
+            yield work
+    except Timeout:
+        raise KgbuildError(
+            f"Another kgbuild is writing {output}. Wait for it, or choose another -o."
+        ) from None
+    except KgbuildError as error:
+        if not isinstance(error, web.Unavailable):
+            shutil.rmtree(work)
+        raise
+    shutil.rmtree(work)
