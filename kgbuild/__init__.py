@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from kgbuild.api.fetching import fetch
     from kgbuild.api.graph import Graph
     from kgbuild.api.graph import open_graph as open
+    from kgbuild.api.updating import update
     from kgbuild.web.server import serve
 
 # Loaded on first use: each worker process and each command needs only a part of the package.
@@ -27,6 +28,7 @@ _HOMES = {
     "demo": "api.demo:demo",
     "fetch": "api.fetching:fetch",
     "open": "api.graph:open_graph",
+    "update": "api.updating:update",
     "serve": "web.server:serve",
 }
 __all__ = [
@@ -39,6 +41,7 @@ __all__ = [
     "fetch",
     "open",
     "serve",
+    "update",
 ]
 
 

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from kgbuild.api.graph import Graph
 from kgbuild.errors import KgbuildError, PageRefused
 from kgbuild.graph.database import Database
-from kgbuild.graph.folder import OVERRIDES, writing
+from kgbuild.graph.folder import MODELS, OVERRIDES, Folder, writing
 from kgbuild.graph.vocabulary import DEFAULT_BASE, checked_base
 from kgbuild.kog.corrections import check_overrides
 from kgbuild.kog.overrides import Overrides
@@ -19,9 +19,10 @@ from kgbuild.pipeline.corpus import join_shards
 from kgbuild.pipeline.report import Report
 from kgbuild.pipeline.scanning import scan
 from kgbuild.pipeline.selection import DEFAULT_DEPTH, Names, Selection
-from kgbuild.pipeline.settings import EXTRACTORS, Settings
+from kgbuild.pipeline.settings import DEFAULT_PRECISION, EXTRACTORS, Settings
 from kgbuild.pipeline.workers import Workers, core_count
 from kgbuild.sources.files import STDIN, find_dumps, is_url
+from kgbuild.sources.outside import find_documents
 from kgbuild.sources.page import checked_article_path
 from kgbuild.sources.title_lists import TitleList
 from kgbuild.user_files import read_toml
@@ -46,6 +47,11 @@ def build(
     titles: TitleList | None = None,
     depth: int = DEFAULT_DEPTH,
     scheduler: str | None = None,
+    precision: float = DEFAULT_PRECISION,
+    parse_all: bool = False,
+    models: PathLike | None = None,
+    documents: Sources = (),
+    searxng: str | None = None,
     rules: PathLike | None = None,
     overrides: PathLike | None = None,
     history: Sources = (),
@@ -65,9 +71,20 @@ def build(
         wiki_url=checked_article_path(wiki_url) if wiki_url else None,
         allow_partial=allow_partial,
         base_ontology=base_ontology,
+        precision=precision,
+        parse_all=parse_all,
+        models=_models(models) if models else None,
+        documents=find_documents(
+            [documents] if isinstance(documents, str | os.PathLike) else documents
+        ),
+        searxng=searxng,
         selection=Selection.of(template, category, titles, depth),
         rules=read_rules(rules) if rules else Rules(),
     )
+    if not 0 < precision < 1:
+        raise KgbuildError("--precision is a share between 0 and 1, such as 0.9.")
+    if (settings.documents or searxng) and "kylin" not in settings.extract:
+        raise KgbuildError("Outside documents are read by Kylin, so --extract must include kylin.")
     kept = root / OVERRIDES
     if corrections := overrides or (kept if kept.is_file() else None):
         settings.overrides = read_toml(corrections, Overrides)
@@ -76,7 +93,11 @@ def build(
     settings.history = dump_files(history, root, progress) if history else []
     workers = workers_for(dumps, jobs, progress)
     if scheduler:
-        shared = [dump for dump in (*dumps, *settings.history) if dump != STDIN]
+        shared = [
+            dump
+            for dump in (*dumps, *settings.history, *(path for path, _ in settings.documents[:1]))
+            if dump != STDIN
+        ]
         workers = Cluster(scheduler, root, shared, workers.jobs, progress)
     folder = pipeline.build(dumps, root, settings, workers)
     if overrides and not (kept.exists() and kept.samefile(overrides)):
@@ -114,6 +135,12 @@ def workers_for(dumps: list[str], jobs: int | None, progress: bool) -> Workers:
         and sum(Path(d).stat().st_size for d in dumps) < _WORTH_WORKERS
     )
     return Workers(jobs or (1 if is_small else core_count()), progress)
+
+
+def _models(graph: PathLike) -> str:
+    if not (folder := Folder.open(graph).data / MODELS).is_dir():
+        raise KgbuildError(f"{graph} was built from infoboxes alone, so it has no models to reuse.")
+    return str(folder)
 
 
 def _extractors(extract: str | Iterable[str]) -> list[str]:

@@ -14,10 +14,7 @@ from kgbuild.store.endpoint import EndpointStore
 from kgbuild.store.protocol import BadSparql, Store, syntax_error, text_of
 
 
-def run_query(
-    store: Store, vocabulary: Vocabulary, query: str | os.PathLike[str], expand: bool
-) -> Results:
-    written = query_text(query, vocabulary)
+def run_query(store: Store, vocabulary: Vocabulary, written: str, expand: bool) -> Results:
     sparql, notes = (
         Expansion(store, vocabulary).resolve_aliases(written) if expand else (written, [])
     )
@@ -49,11 +46,13 @@ class Endpoint:
         rows = self.store.query(f"SELECT ?base {{ <{DATASET}> <{KGB}base> ?base }}").rows
         return Vocabulary(checked_base(text_of(rows[0][0])) if rows else DEFAULT_BASE)
 
-    def query(self, query: str | os.PathLike[str], *, expand: bool = True) -> Results:
+    def query(
+        self, query: str | os.PathLike[str], *, expand: bool = True, prose: bool = True
+    ) -> Results:
         """As `Graph.query`."""
-        if not expand:
+        if not expand or not prose:
             raise KgbuildError(
-                "A server answers from all that it holds. For stated facts alone, query the graph's "
+                "A server answers from all that it holds. To leave facts out, query the graph's "
                 "folder, or load it with --no-inferred."
             )
-        return run_query(self.store, self.vocabulary, query, expand)
+        return run_query(self.store, self.vocabulary, query_text(query, self.vocabulary), expand)

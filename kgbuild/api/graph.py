@@ -2,20 +2,21 @@
 
 import io
 import os
-from functools import cached_property
 from typing import IO, TYPE_CHECKING, Any, Literal
 
 from kgbuild.errors import KgbuildError
+from kgbuild.graph.contents import Contents
 from kgbuild.graph.folder import Folder, Summary
 from kgbuild.store.oxigraph import OxigraphStore
 
 if TYPE_CHECKING:
     import pandas
 
+    from kgbuild.api.completing import Proposal
     from kgbuild.api.endpoint import Endpoint
     from kgbuild.graph.export import Format
     from kgbuild.query.answers import Answers, Asker
-    from kgbuild.query.entities import Entity
+    from kgbuild.query.entities import Conflict, Entity
     from kgbuild.query.results import Results
 
 # Methods import what they alone need, since a cold `kgbuild ask` must take under a second.
@@ -26,6 +27,8 @@ class Graph:
 
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
+        self._stores: dict[Contents, OxigraphStore] = {}
+        self._askers: dict[bool, Asker] = {}
 
     def __repr__(self) -> str:
         return f"<Graph {str(self.folder.root)!r}: {self.summary.counts['facts']:,} facts>"
@@ -35,37 +38,41 @@ class Graph:
         """What the build found and skipped."""
         return self.folder.manifest.summary
 
-    @cached_property
-    def _store(self) -> OxigraphStore:
-        return OxigraphStore(self.folder)
+    def _store(self, contents: Contents) -> OxigraphStore:
+        if contents not in self._stores:
+            self._stores[contents] = OxigraphStore(self.folder, contents)
+        return self._stores[contents]
 
-    @cached_property
-    def _stated_store(self) -> OxigraphStore:
-        return OxigraphStore(self.folder, inferred=False)
-
-    @cached_property
-    def _asker(self) -> "Asker":
-        from kgbuild.query.answers import Asker
-
-        return Asker(self._store, self.folder.vocabulary, self.folder.ontology)
-
-    def ask(self, question: str, *, expand: bool = True) -> "Answers":
+    def ask(self, question: str, *, expand: bool = True, prose: bool = True) -> "Answers":
         """Answer a question such as "performers born in Chicago".
 
-        Without `expand`, subclasses and the places inside a place do not count.
+        Without `expand`, subclasses and the places inside a place do not count. Without `prose`,
+        nor do the facts that were read from text.
         """
-        return self._asker.ask(question, expand)
+        from kgbuild.query.answers import Asker
 
-    def query(self, query: str | os.PathLike[str], *, expand: bool = True) -> "Results":
+        if prose not in self._askers:
+            store = self._store(Contents(prose=prose))
+            self._askers[prose] = Asker(store, self.folder.vocabulary, self.folder.ontology)
+        return self._askers[prose].ask(question, expand)
+
+    def query(
+        self, query: str | os.PathLike[str], *, expand: bool = True, prose: bool = True
+    ) -> "Results":
         """Run SPARQL, given as text, a file or the name of a bundled query.
 
-        Without `expand`, it sees only stated facts, and aliases are not resolved.
+        Without `expand`, it sees only stated facts, and aliases are not resolved. Without `prose`,
+        it sees no fact that was read from text. `GRAPH kgb:open` holds the open triples.
         """
         from kgbuild.api.endpoint import run_query
+        from kgbuild.query.expansion import names_a_graph
+        from kgbuild.query.named import query_text
 
-        return run_query(
-            self._store if expand else self._stated_store, self.folder.vocabulary, query, expand
+        sparql = query_text(query, self.folder.vocabulary)
+        contents = Contents(
+            inferred=expand, prose=prose, open_triples=prose and names_a_graph(sparql)
         )
+        return run_query(self._store(contents), self.folder.vocabulary, sparql, expand)
 
     def show(self, title: str) -> "Entity":
         """One entity's classes and facts, each with its source."""
@@ -90,13 +97,14 @@ class Graph:
         *,
         ontology: bool = True,
         inferred: bool = True,
+        prose: bool = True,
         provenance: bool = False,
+        open_triples: bool = False,
     ) -> None:
         """Write the graph to a binary stream, or to a file whose ending says how to compress it."""
         from kgbuild.graph.export import export, format_for, output_file
-        from kgbuild.graph.triples import Contents
 
-        contents = Contents(ontology, inferred, provenance)
+        contents = Contents(ontology, inferred, prose, provenance, open_triples)
         if isinstance(output, str | os.PathLike):
             with output_file(output) as stream:
                 export(self.folder, stream, format or format_for(output), contents)
@@ -106,7 +114,7 @@ class Graph:
     def load(self, endpoint: "Endpoint", *, inferred: bool = True) -> int:
         """Load the graph into a Fuseki dataset, replacing an earlier load. Gives the triple count."""
         from kgbuild.graph.tables import opened
-        from kgbuild.graph.triples import Contents, join_files, write_triples
+        from kgbuild.graph.triples import join_files, write_triples
 
         endpoint.store.check_replaceable()
         with opened(self.folder, closure=True) as db:
@@ -147,6 +155,20 @@ class Graph:
         from kgbuild.kog.reasoner import inconsistencies
 
         return inconsistencies(self._ontology_triples(), self.folder.vocabulary.ontology)
+
+    def complete(self, title: str, text: str | None = None) -> "Proposal":
+        """A new or completed infobox from the prose: the article's, or `text` about `title`."""
+        from kgbuild.api.completing import complete_article, complete_text
+
+        return complete_article(self, title) if text is None else complete_text(self, title, text)
+
+    def check(self) -> list["Conflict"]:
+        """Where the prose contradicts the infobox, the surest first."""
+        from kgbuild.graph.tables import opened
+        from kgbuild.query.entities import conflicts
+
+        with opened(self.folder) as db:
+            return conflicts(db, self.folder)
 
     def suggest_template(self, name: str, parent: str) -> str:
         """An empty infobox for a new class, with the attributes that it would inherit."""

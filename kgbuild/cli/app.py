@@ -4,8 +4,9 @@ import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
+import msgspec
 import typer
 
 app = typer.Typer(
@@ -20,6 +21,8 @@ GraphFolder = Annotated[Path, typer.Argument(metavar="DIR", help="A built graph.
 Expand = Annotated[
     bool, typer.Option(help="Include subclasses, aliases and the places in a place.")
 ]
+Prose = Annotated[bool, typer.Option(help="Include the facts that were read from text.")]
+TableOrJson = Annotated[Literal["table", "json"], typer.Option("--format")]
 User = Annotated[
     str | None,
     typer.Option(
@@ -67,6 +70,10 @@ def write(text: str) -> None:
 def write_data(text: str) -> None:
     sys.stdout.buffer.write(text.encode())
     sys.stdout.buffer.flush()
+
+
+def write_json(value: object) -> None:
+    write_data(msgspec.json.format(msgspec.json.encode(value)).decode() + "\n")
 
 
 def write_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:

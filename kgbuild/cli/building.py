@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 import kgbuild
-from kgbuild.cli.app import Jobs, app, say, write
-from kgbuild.cli.querying import write_answers
+from kgbuild.cli.app import GraphFolder, Jobs, NamedGraph, User, app, say, write
+from kgbuild.cli.querying import connect, write_answers
 from kgbuild.graph.vocabulary import DEFAULT_BASE
 
 if TYPE_CHECKING:
@@ -21,6 +21,16 @@ Depth = Annotated[int, Option(help="How many levels of subcategories --category 
 TitlesFile = Annotated[
     Path | None, Option(metavar="FILE", help="Take the articles that a file lists, one a line.")
 ]
+
+_PROSE_COUNTS = (
+    "sentences",
+    "sentences parsed",
+    "sentences read in pos mode",
+    "documents",
+    "extractors",
+    "open triples",
+    "conflicts",
+)
 
 
 @app.command()
@@ -35,6 +45,12 @@ def demo(
     question = "performers born in Chicago"
     say(f"\n> {question}")
     write_answers(graph.ask(question))
+    for fact in graph.show("Corwin Adeyemi").facts:
+        if fact.name == "birth place" and fact.mention:
+            write(
+                f"\nCorwin Adeyemi has no infobox. His birth place comes from prose: {fact.evidence}"
+            )
+            break
     folder = shlex.quote(str(output))
     write(f"""
 Try next:
@@ -75,6 +91,22 @@ def build(
         str | None, Option(help="The wiki's address, where the dump's is wrong.")
     ] = None,
     base: Annotated[str, Option(help="The start of the graph's IRIs.")] = DEFAULT_BASE,
+    documents: Annotated[
+        list[Path] | None,
+        Option(metavar="PATH", help="HTML, text or WARC files to read too. May be repeated."),
+    ] = None,
+    searxng: Annotated[
+        str | None, Option(metavar="URL", help="A SearXNG server to find more documents with.")
+    ] = None,
+    precision: Annotated[
+        float, Option(help="What each prose extractor must reach on held-out articles.")
+    ] = 0.75,
+    parse_all: Annotated[
+        bool, Option("--parse-all", help="Have WOE parse every sentence.")
+    ] = False,
+    models: Annotated[
+        Path | None, Option(metavar="DIR", help="Reuse this graph's models instead of training.")
+    ] = None,
     rules: Annotated[Path | None, Option(help="A TOML file of template and unit rules.")] = None,
     overrides: Annotated[
         Path | None, Option(help="A TOML file of corrections to the ontology.")
@@ -94,9 +126,45 @@ def build(
         sources, output, extract=extract, jobs=jobs, wiki_url=wiki_url, base=base, rules=rules,
         overrides=overrides, history=history or (), base_ontology=base_ontology,
         template=template or (), category=category or (), depth=depth, titles=titles,
-        scheduler=scheduler, allow_partial=allow_partial, progress=True,
+        documents=documents or (), searxng=searxng, precision=precision, parse_all=parse_all,
+        models=models, scheduler=scheduler, allow_partial=allow_partial, progress=True,
     )  # fmt: skip
     summarise(graph)
+
+
+@app.command()
+def update(
+    folder: GraphFolder,
+    sources: Annotated[
+        list[str] | None,
+        Argument(metavar="SOURCE...", help="Dumps with the new, changed and moved pages."),
+    ] = None,
+    deleted: Annotated[
+        Path | None, Option(metavar="FILE", help="The titles of deleted pages, one a line.")
+    ] = None,
+    whole: Annotated[
+        bool,
+        Option("--whole", help="The dumps hold the whole wiki: remove the pages that they lack."),
+    ] = False,
+    jobs: Jobs = None,
+    endpoint: Annotated[
+        str | None, Option(metavar="URL", help="A loaded Fuseki dataset that should follow.")
+    ] = None,
+    user: User = None,
+    graph: NamedGraph = None,
+) -> None:
+    """Apply new, changed and removed pages, with the existing ontology and models."""
+    follower = connect(endpoint, user, graph) if endpoint else None
+    changes = kgbuild.update(
+        folder,
+        sources or (),
+        deleted=deleted,
+        whole=whole,
+        jobs=jobs,
+        endpoint=follower,
+        progress=True,
+    )
+    say(", ".join(f"{count:,} {name}" for name, count in changes.items()))
 
 
 def summarise(graph: "Graph") -> None:
@@ -111,6 +179,8 @@ def summarise(graph: "Graph") -> None:
     say(
         f"  Ontology  {listed(summary.counts, ('classes', 'template classes', 'properties', 'flagged facts'))}"
     )
+    if prose := listed(summary.counts, _PROSE_COUNTS):
+        say(f"  Prose     {prose}")
     for reason, count in summary.skipped.items():
         say(f"  Skipped   {count:,} {reason}")
     log = graph.folder.data / "skipped.log"

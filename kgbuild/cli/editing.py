@@ -2,12 +2,12 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
 import kgbuild
-from kgbuild.cli.app import GraphFolder, app, write
+from kgbuild.cli.app import GraphFolder, TableOrJson, app, say, write, write_json, write_table
 from kgbuild.user_files import read_text
 
 
@@ -31,3 +31,29 @@ def migrate(
     write(
         kgbuild.open(folder).migrate(sys.stdin.read() if file == Path("-") else read_text(file), to)
     )
+
+
+@app.command()
+def complete(
+    folder: GraphFolder,
+    title: str,
+    text: Annotated[
+        Path | None, Option(metavar="FILE", help="Read this text about TITLE, not its article.")
+    ] = None,
+    output_format: Annotated[Literal["wikitext", "json"], Option("--format")] = "wikitext",
+) -> None:
+    """Propose a new or completed infobox from the prose."""
+    proposal = kgbuild.open(folder).complete(title, read_text(text) if text else None)
+    write_json(proposal) if output_format == "json" else write(proposal.wikitext)
+
+
+@app.command()
+def check(folder: GraphFolder, output_format: TableOrJson = "table") -> None:
+    """List where prose and infobox disagree."""
+    found = kgbuild.open(folder).check()
+    if output_format == "json":
+        write_json(found)
+        return
+    rows = [[c.page, c.name, c.infobox, c.prose, f"{c.confidence:.2f}", c.sentence] for c in found]
+    write_table(["page", "attribute", "infobox", "prose", "conf.", "sentence"], rows)
+    say(f"{len(found):,} conflicts")

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from typer import Option
 
 import kgbuild
-from kgbuild.cli.app import GraphFolder, NamedGraph, User, app, say
+from kgbuild.cli.app import GraphFolder, NamedGraph, Prose, User, app, say
 from kgbuild.cli.querying import connect
 
 Inferred = Annotated[bool, Option(help="Include the triples that expansion adds.")]
@@ -26,6 +26,10 @@ def export(
     ] = None,
     ontology: Annotated[bool, Option(help="Include the ontology.")] = True,
     inferred: Inferred = True,
+    prose: Prose = True,
+    open_triples: Annotated[
+        bool, Option("--open-triples", help="Add WOE's open triples; for nquads.")
+    ] = False,
     provenance: Annotated[
         bool, Option("--provenance", help="Add each fact's source, as reified statements.")
     ] = False,
@@ -33,7 +37,13 @@ def export(
     """Write the graph as RDF, JSON lines or Parquet."""
     target = sys.stdout.buffer if output in (None, Path("-")) else output
     kgbuild.open(folder).export(
-        target, output_format, ontology=ontology, inferred=inferred, provenance=provenance
+        target,
+        output_format,
+        ontology=ontology,
+        inferred=inferred,
+        prose=prose,
+        provenance=provenance,
+        open_triples=open_triples,
     )
 
 

@@ -1,11 +1,9 @@
 """Commands that read a graph."""
 
-import json
 import os
 import sys
 from typing import TYPE_CHECKING, Annotated, Literal
 
-import msgspec
 from typer import Argument, Option
 
 import kgbuild
@@ -13,19 +11,20 @@ from kgbuild.cli.app import (
     Expand,
     GraphFolder,
     NamedGraph,
+    Prose,
+    TableOrJson,
     User,
     app,
     say,
     write,
     write_data,
+    write_json,
     write_table,
 )
 from kgbuild.errors import KgbuildError
 
 if TYPE_CHECKING:
     from kgbuild.query.answers import Answers
-
-TableOrJson = Annotated[Literal["table", "json"], Option("--format")]
 
 
 @app.command()
@@ -34,11 +33,12 @@ def ask(
     question: Annotated[list[str], Argument(help='Such as "performers born in Chicago".')],
     output_format: TableOrJson = "table",
     expand: Expand = True,
+    prose: Prose = True,
 ) -> None:
     """Answer a plain-English question, and show its SPARQL."""
-    answers = kgbuild.open(folder).ask(" ".join(question), expand=expand)
+    answers = kgbuild.open(folder).ask(" ".join(question), expand=expand, prose=prose)
     if output_format == "json":
-        write_data(json.dumps(answers.to_dict(), ensure_ascii=False, indent=2) + "\n")
+        write_json(answers.to_dict())
     else:
         write_answers(answers)
 
@@ -63,6 +63,7 @@ def query(
     ],
     output_format: Annotated[Literal["table", "json", "csv", "tsv"], Option("--format")] = "table",
     expand: Expand = True,
+    prose: Prose = True,
     endpoint: Annotated[
         str | None, Option(metavar="URL", help="A SPARQL server, in place of DIR.")
     ] = None,
@@ -76,7 +77,9 @@ def query(
         )
     target = connect(endpoint, user, graph) if endpoint else kgbuild.open(arguments[0])
     results = target.query(
-        sys.stdin.read() + "\n" if arguments[-1] == "-" else arguments[-1], expand=expand
+        sys.stdin.read() + "\n" if arguments[-1] == "-" else arguments[-1],
+        expand=expand,
+        prose=prose,
     )
     for note in results.notes:
         say(note)
@@ -107,7 +110,7 @@ def show(folder: GraphFolder, title: str, output_format: TableOrJson = "table") 
     """Show one entity's classes and facts, each with its source."""
     entity = kgbuild.open(folder).show(title)
     if output_format == "json":
-        write_data(msgspec.json.format(msgspec.json.encode(entity)).decode() + "\n")
+        write_json(entity)
         return
     write(
         f"{entity.title}  <{entity.iri}>\nSource: {entity.url or entity.page}, revision {entity.revision}"
@@ -121,6 +124,13 @@ def show(folder: GraphFolder, title: str, output_format: TableOrJson = "table") 
         name = fact.name if fact.group is None else f"{fact.name} #{fact.group}"
         rows.append([name, value, f"{fact.confidence:.2f}", fact.source()[:160]])
     write_table(["property", "value", "conf.", "source"], rows)
+    if entity.open_triples:
+        write("\n")
+        said = [
+            [t.subject, t.relation, "; ".join(t.arguments), " ".join(t.marks)]
+            for t in entity.open_triples
+        ]
+        write_table(["open triple", "", "", ""], said[:20])
     if entity.parts:
         write(f"\nThe page also describes: {', '.join(map(repr, entity.parts))}")
 
@@ -147,6 +157,6 @@ def ontology(
             raise KgbuildError(" ".join(objections))
         write("The ontology is consistent.")
     elif output_format == "json":
-        write_data(msgspec.json.format(msgspec.json.encode(graph.ontology())).decode() + "\n")
+        write_json(graph.ontology())
     else:
         (write if output_format == "tree" else write_data)(graph.ontology(output_format))

@@ -42,8 +42,14 @@ class Database:
         error: BaseException | None,
         trace: TracebackType | None,
     ) -> None:
+        # DuckDB turns Ctrl+C into this error, and would still finish the query before closing.
+        interrupted = kind is RuntimeError and str(error) == "Query interrupted"
+        if interrupted:
+            self.connection.interrupt()
         self.connection.close()
         self._scratch.cleanup()
+        if interrupted:
+            raise KeyboardInterrupt from None
 
     def run(self, sql: str) -> None:
         self.connection.execute(sql)

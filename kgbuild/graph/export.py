@@ -12,12 +12,13 @@ from pathlib import Path
 from typing import IO, Any, Literal, get_args
 
 from kgbuild.errors import KgbuildError
+from kgbuild.graph.contents import Contents
 from kgbuild.graph.database import Database, literal
 from kgbuild.graph.folder import Folder
 from kgbuild.graph.rows import columns
 from kgbuild.graph.serialising import convert
 from kgbuild.graph.tables import opened
-from kgbuild.graph.triples import Contents, join_files, write_triples
+from kgbuild.graph.triples import NOT_FROM_PROSE, join_files, write_triples
 
 Format = Literal["turtle", "ntriples", "nquads", "jsonl", "parquet"]
 _ENDINGS: dict[str, Format] = {
@@ -61,14 +62,16 @@ def export(folder: Folder, output: IO[bytes], syntax: Format, contents: Contents
         raise KgbuildError(
             f"There is no format {syntax!r}. Use one of: {', '.join(get_args(Format))}."
         )
+    if contents.open_triples and syntax != "nquads":
+        raise KgbuildError("Open triples have a named graph, so they need --format nquads.")
     with opened(folder, closure=syntax not in ("jsonl", "parquet")) as db:
         db.run("SET preserve_insertion_order = true")
         path = db.scratch / "export"
         if syntax == "parquet":
-            db.save(fact_query(db, folder, as_json=False), path)
+            db.save(fact_query(db, folder, False, contents.prose), path)
         elif syntax == "jsonl":
             db.run(
-                f"COPY ({fact_query(db, folder, as_json=True)}) TO {literal(path)} (FORMAT json)"
+                f"COPY ({fact_query(db, folder, True, contents.prose)}) TO {literal(path)} (FORMAT json)"
             )
         else:
             path = join_files(write_triples(db, folder, contents, ordered=True))
@@ -79,7 +82,7 @@ def export(folder: Folder, output: IO[bytes], syntax: Format, contents: Contents
                 shutil.copyfileobj(file, output)
 
 
-def fact_query(db: Database, folder: Folder, as_json: bool) -> str:
+def fact_query(db: Database, folder: Folder, as_json: bool, prose: bool = True) -> str:
     """The documented columns of a fact. In JSON, numbers and coordinates are not text."""
     names = {each.id: each.name for each in folder.ontology.classes.values()}
     db.create("class_names", columns("id, name"), names.items())
@@ -98,7 +101,7 @@ def fact_query(db: Database, folder: Folder, as_json: bool) -> str:
                 CASE kind WHEN 'entity' THEN entity_iri(facts.value)
                     WHEN 'class' THEN {literal(folder.vocabulary.ontology)} || facts.value END AS value_iri,
                 extractor, confidence, evidence, flag, document, mention
-            FROM facts
+            FROM facts WHERE {"true" if prose else NOT_FROM_PROSE}
             ORDER BY subject, subject_iri, extractor, template, grp,
                 property, facts.value, attribute, evidence, facts.qualifiers
     """

@@ -21,15 +21,15 @@ PLACE_KEY = "concat_ws('|', kind, value, array_to_string(within, '|'))"
 _GROUP = "organization.n.01"
 
 
-def make_facts(
-    db: Database, ontology: Ontology, rare_templates: dict[str, str], site: Site
-) -> None:
-    """From `pages` and `claims`, make `facts`."""
+def make_facts(db: Database, ontology: Ontology, site: Site, others: str | None = None) -> None:
+    """From `pages` and `claims`, make `facts`. `others` is a table of the other pages' facts."""
     names = db.rows("SELECT DISTINCT template, name FROM claims")
     route_columns = columns("template, name, class, property, type, unit, range, strict BOOLEAN")
     db.create("routes", route_columns, _routes(names, ontology))
     classes = {template: owner.id for template, owner in ontology.template_classes.items()}
-    db.create("template_classes", columns("template, class"), (rare_templates | classes).items())
+    db.create(
+        "template_classes", columns("template, class"), (ontology.rare_templates | classes).items()
+    )
     db.create("synset_classes", columns("synset, class"), ontology.synset_classes.items())
     db.create("class_kinds", columns("class, kind"), _class_kinds(ontology))
     category = next((name for name, key in site.namespaces if key == CATEGORY), "Category")
@@ -41,7 +41,11 @@ def make_facts(
                 unnest(evidence) AS evidence, unnest(confidences) AS confidence FROM pages
         ) JOIN synset_classes USING (synset);
         CREATE OR REPLACE TABLE page_kinds AS
-        SELECT title, min(kind) AS kind FROM own_types JOIN class_kinds USING (class) GROUP BY ALL;
+        SELECT title, min(kind) AS kind FROM (
+            SELECT title, class FROM own_types UNION ALL
+            SELECT page, value FROM {others or "facts"}
+            WHERE kind = 'class' AND template IS NULL AND extractor <> 'kylin'
+        ) JOIN class_kinds USING (class) GROUP BY ALL;
 
         INSERT INTO facts BY NAME
         SELECT * EXCLUDE (expected), 'expected ' || expected AS flag,

@@ -18,6 +18,7 @@ from kgbuild.sources.page import Site
 FORMAT = 1
 MANIFEST = "kgbuild.json"
 LOCK = ".kgbuild.lock"
+MODELS = "models"
 OVERRIDES = "overrides.toml"
 _DESKTOP_LITTER = frozenset([".DS_Store", "Thumbs.db", "desktop.ini", OVERRIDES])
 

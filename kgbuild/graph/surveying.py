@@ -26,12 +26,10 @@ def make_survey(db: Database, english: bool) -> Survey:
         WHERE a.template <> b.template GROUP BY ALL ORDER BY ALL
     """):
         templates[template].companions[other] = shared
-    for template, name, keys, subjects, kinds, tallies, filled, values, cues, synsets in db.rows(
-        _KEYS
-    ):
+    for template, name, keys, subjects, titles, kinds, tallies, filled, *sampled in db.rows(_KEYS):
         types = dict(zip(kinds, tallies, strict=True))
-        use = KeyUse(name, keys, subjects, sum(tallies), types, filled or 0)
-        use.common_values, use.cues, use.synsets = values or [], cues or [], synsets or []
+        use = KeyUse(name, keys, subjects, sum(tallies), types, filled or 0, titles)
+        use.common_values, use.cues, use.synsets = (each or [] for each in sampled)
         templates[template].keys.append(use)
     synsets = "SELECT unnest(synsets) AS synset FROM pages"
     counted = db.rows(f"SELECT synset, count(*) FROM ({synsets}) GROUP BY ALL ORDER BY ALL")
@@ -40,7 +38,9 @@ def make_survey(db: Database, english: bool) -> Survey:
 
 _KEYS = f"""
     WITH uses AS (
-        SELECT template, name, count(DISTINCT entity) AS subjects FROM claims GROUP BY ALL
+        SELECT template, name, count(DISTINCT entity) AS subjects,
+            count(*) FILTER (kind = 'text' AND length(value) > 3 AND (contains(page, value) OR contains(value, page))) AS titles
+        FROM claims GROUP BY ALL
     ), keys AS (
         SELECT template, name, list_transform(list_sort(list((-n, key))), lambda x: x[2]) AS keys
         FROM (SELECT template, name, key, count(*) AS n FROM claims GROUP BY ALL) GROUP BY ALL
@@ -60,7 +60,7 @@ _KEYS = f"""
         LEFT JOIN pages target ON target.title = if(kind = 'entity', value, NULL)
         GROUP BY ALL
     )
-    SELECT template, name, keys, subjects, kinds, tallies, filled, common_values, cues, synsets
+    SELECT template, name, keys, subjects, titles, kinds, tallies, filled, common_values, cues, synsets
     FROM uses JOIN keys USING (template, name) JOIN types USING (template, name)
     LEFT JOIN samples USING (template, name) ORDER BY template, name
 """

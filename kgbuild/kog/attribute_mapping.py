@@ -28,6 +28,9 @@ class AttributeMapper:
         own = {signature(slot.name): slot for slot in child}
         theirs = {signature(slot.name) for slot in parent}
         types = {slot: _type_group(slot) for slot in (*child, *parent)}
+        usual = [
+            0.15 * max((slot.subjects for slot in slots), default=0) for slots in (child, parent)
+        ]
         twins = {other: own.get(signature(other.name)) for other in parent}
         for name, slot in own.items():
             if name in theirs:
@@ -42,6 +45,10 @@ class AttributeMapper:
                     clues += _likeness_clues(slot, other, types[slot] == "name")
                 if not clues:
                     continue
+                if not twin and slot.subjects >= usual[0] and other.subjects >= usual[1]:
+                    clues.append(
+                        (0.35, "each is usual in its class, and the child lacks the other")
+                    )
                 score = sum(weight for weight, _ in clues)
                 if score > best[0]:
                     best = (score, "; ".join(why for _, why in clues), other)  # type: ignore[assignment]
@@ -99,8 +106,16 @@ def _name_clue(first: str, second: str) -> tuple[float, str] | None:
         return 1.0, "the same words, but for a filler"
     if len(a) == len(b) and a[:-1] == b[:-1] and not _concepts(a[-1]).isdisjoint(_concepts(b[-1])):
         return 0.7, "synonyms in WordNet"
+    if (
+        len(a) == len(b)
+        and all(x.startswith(y) or y.startswith(x) for x, y in zip(a, b, strict=True))
+        and min(map(len, a + b)) > 2
+    ):
+        return 0.7, "one name abbreviates the other"
+    if len(a) == len(b) > 1 and a[1:] == b[1:] and not _concepts(a[0]).isdisjoint(_concepts(b[0])):
+        return 0.7, "synonyms in WordNet"
     if a[-len(b) :] == b or b[-len(a) :] == a:
-        return 0.6, "one name ends in the other"
+        return 0.65, "one name ends in the other"
     return (0.4, "names share their first word") if a[0] == b[0] else None
 
 

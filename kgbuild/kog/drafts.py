@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from kgbuild.kog.attribute_names import signature
+from kgbuild.kog.nouns import kinds
 from kgbuild.kog.survey import Instance, Survey, TemplateUse
 from kgbuild.lexicon import wordnet
 from kgbuild.lexicon.words import is_common, split_words
@@ -53,12 +54,18 @@ class Draft:
         typed = [instance.synsets for instance in self.instances if instance.synsets]
         counts: Counter[str] = Counter()
         for synsets in typed:
-            counts.update(frozenset().union(*map(wordnet.lineage, synsets)))
+            counts.update(frozenset().union(*map(kinds, synsets)))
         return {synset: count / len(typed) for synset, count in sorted(counts.items())}
 
     @cached_property
     def words(self) -> list[str]:
         return self.name.lower().split()
+
+    @cached_property
+    def text(self) -> str:
+        """Its name, and a sample of what is said of its instances."""
+        said = (" ".join([each.sentence, *each.categories]) for each in self.instances[:8])
+        return " ".join([self.name, *said]).lower()
 
     def key_prefixes(self) -> list[str]:
         """A word of its name that most of its keys start with, as in `Ship beam`."""
@@ -109,6 +116,16 @@ def make_drafts(survey: Survey) -> list[Draft]:
 
 def _shared_start(use: TemplateUse, own: list[str], words: dict[str, list[str]]) -> list[str]:
     """`ship career` nearly always comes with `ship characteristics`: both are `ship`."""
+    heads = (
+        lemma.rpartition(" ")[2] for instance in use.instances for lemma in set(instance.lemmas)
+    )
+    if (
+        len(own) > 1
+        and sum(head == own[-1].lower() for head in heads) >= len(use.instances) / 2 > 0
+    ):
+        return (
+            own  # `aircraft engine` is stacked on an aircraft's box, but says what its subject is
+        )
     for other, shared in use.companions.items():
         theirs = [word.lower() for word in words[other]]
         if (

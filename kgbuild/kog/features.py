@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from kgbuild.kog.attribute_names import clean_name, signature
 from kgbuild.kog.drafts import Draft
-from kgbuild.kog.nouns import is_person_synset
+from kgbuild.kog.nouns import is_person_synset, kinds
 from kgbuild.kog.survey import Survey
 from kgbuild.kog.wordnet_mapping import EMPTY_HEADS, similarity
 from kgbuild.lexicon import wordnet
@@ -78,7 +78,7 @@ def _indexed_features(drafts: list[Draft], survey: Survey) -> Iterator[tuple[Pai
                 yield (child, parent), "template is in the parent's category"
         for parent in general_nouns.get(draft.words[-1], ()):
             yield (child, parent), "prose gives it as an example of the parent"
-        lineage = wordnet.lineage(draft.mapping.synset) if draft.mapping else frozenset()
+        lineage = kinds(draft.mapping.synset) if draft.mapping else frozenset()
         for synset in sorted(lineage.union(draft.coverage).intersection(by_synset)):
             for parent in by_synset[synset]:
                 mapping = drafts[parent].mapping
@@ -88,6 +88,8 @@ def _indexed_features(drafts: list[Draft], survey: Survey) -> Iterator[tuple[Pai
                         (child, parent),
                         IS_A_IN_WORDNET if mapping.names_synset else "is under the parent's synset",
                     )
+                if draft.mapping and draft.mapping.synset == synset:
+                    yield (child, parent), "has the parent's synset"
                 if draft.coverage.get(synset, 0) >= 0.7:
                     # People have many roles, so one role says little of the others.
                     whose = "people also have" if is_person_synset(synset) else "instances are of"
@@ -107,6 +109,8 @@ def _relative_features(child: Draft, parent: Draft) -> Iterator[str]:
         yield "parent has a proper name"
     elif not is_general(child):
         yield "only the child has a proper name"
+    if any(word[:5] not in child.text for word in parent.words[:-1]):
+        yield "its instances lack a word of the parent's name"
     if child.words[-1] == parent.words[-1] and child.words[-1] not in EMPTY_HEADS:
         yield "names have one head"
     if parent.subjects >= 2 * child.subjects:

@@ -26,8 +26,6 @@ _SUBJECTS_PER_REQUIRED_INSTANCE = 1000
 
 class Induced(NamedTuple):
     ontology: Ontology
-    rare_templates: dict[str, str]
-    """For the templates that were pruned, the class that their subjects still belong to."""
     unused_overrides: list[str]
 
 
@@ -68,8 +66,9 @@ def induce(
         dict(sorted(taxonomy.classes.items())),
         dict(sorted(properties.properties.items())),
         dict(sorted(taxonomy.synset_classes.items())),
+        rare,
     )
-    return Induced(ontology, rare, corrections.unused())
+    return Induced(ontology, corrections.unused())
 
 
 def _place(

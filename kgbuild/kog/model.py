@@ -61,6 +61,8 @@ class Ontology(Struct, dict=True):
     classes: dict[str, Class] = {}
     properties: dict[str, Property] = {}
     synset_classes: dict[str, str] = {}
+    rare_templates: dict[str, str] = {}
+    """For the templates that were pruned, the class that their subjects still belong to."""
 
     @cached_property
     def _lineages(self) -> dict[str, frozenset[str]]:

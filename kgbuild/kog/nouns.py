@@ -1,7 +1,7 @@
 """The noun at the head of a phrase, and the WordNet sense that it has on a wiki."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from kgbuild.lexicon import lookup, wordnet
@@ -35,6 +35,13 @@ class Noun(NamedTuple):
 
 def is_person_synset(synset: str) -> bool:
     return wordnet.PERSON in wordnet.lineage(synset)
+
+
+@cache
+def kinds(synset: str) -> frozenset[str]:
+    """Its lineage as the ontology has it: nobody who asks for organisms means people."""
+    above = wordnet.lineage(wordnet.PERSON) - {wordnet.PERSON} if is_person_synset(synset) else ()
+    return wordnet.lineage(synset).difference(above, TOO_GENERAL)
 
 
 def before_modifiers(phrase: str) -> str:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 from kgbuild.kog.attribute_names import core, core_parents, signature
 from kgbuild.kog.model import Attribute, Class, Ontology, Property, property_id
-from kgbuild.kog.schemata import Slot, main_type
+from kgbuild.kog.schemata import IMAGE, Slot, main_type
 from kgbuild.lexicon import wordnet
 
 
@@ -19,6 +19,7 @@ class PropertyTable:
         ranked = sorted(spellings, key=lambda name: (spellings[name], name))
         known = [each.name for each in reserved.properties.values()] + list(core().attributes)
         self._names = {signature(name): name for name in ranked + known}
+        self.get(IMAGE).type = "url"
 
     def get(self, name: str) -> Property:
         name = self._names.setdefault(signature(name), name)
@@ -44,6 +45,8 @@ class PropertyTable:
             key_names=slot.key_names, evidence=slot.evidence,
         )  # fmt: skip
         self.add_core_parents(attribute, owner)
+        if slot.is_name:
+            self.map(attribute, self.get("name").id, "its values are mostly the page's title")
         return attribute
 
     def add_core_parents(self, attribute: Attribute, owner: Class) -> None:

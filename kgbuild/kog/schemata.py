@@ -8,6 +8,8 @@ from kgbuild.kog.nouns import TOO_GENERAL
 from kgbuild.kog.survey import SAMPLED_INSTANCES, History, TemplateUse
 from kgbuild.lexicon import wordnet
 
+IMAGE = "image"
+"""The lead image depicts a thing of any class, and is no attribute of one."""
 MIN_TRANSFERS = 5
 _STRICT_SHARE = 0.9
 _MIN_TYPED = 10
@@ -27,6 +29,7 @@ class Slot:
     values: set[str] = field(default_factory=set)
     cues: Counter[str] = field(default_factory=Counter)
     synsets: list[str] = field(default_factory=list)
+    titles: int = 0
     is_pinned: bool = False
     """Named in the overrides, and so never pruned."""
     evidence: list[str] = field(default_factory=list)
@@ -41,6 +44,7 @@ class Slot:
         self.values |= other.values
         self.cues.update(other.cues)
         self.synsets += other.synsets
+        self.titles += other.titles
         self.is_pinned |= other.is_pinned
         self.evidence += other.evidence
 
@@ -58,6 +62,11 @@ class Slot:
         is_figure = self.kind not in ("text", "entity", "place")
         enough = self.types[self.type] >= max(_MIN_TYPED, _STRICT_SHARE * self.value_count)
         return is_figure and enough
+
+    @property
+    def is_name(self) -> bool:
+        """Whether its values are mostly the titles of their pages, whatever its key."""
+        return self.titles >= max(3, 0.65 * self.subjects)
 
     def range_synset(self) -> str | None:
         """The most specific synset over most of the entities among its values (3.3.4)."""
@@ -80,11 +89,12 @@ def make_slots(
 ) -> list[Slot]:
     slots: dict[str, Slot] = {}
     for position, use in enumerate(uses):
-        for key in sorted(use.keys, key=lambda key: (-key.subjects, key.name)):
+        keys = (key for key in use.keys if key.name != IMAGE)
+        for key in sorted(keys, key=lambda key: (-key.subjects, key.name)):
             slot = Slot(
                 "", [key.name], list(key.keys), key.subjects, key.values, Counter(key.types),
                 key.filled << position * SAMPLED_INSTANCES, set(key.common_values),
-                Counter(key.cues), list(key.synsets),
+                Counter(key.cues), list(key.synsets), key.titles,
             )  # fmt: skip
             slot.name = core_name(clean_name(key.name, class_words), slot.kind, lineage)
             if (first := slots.setdefault(signature(slot.name), slot)) is not slot:

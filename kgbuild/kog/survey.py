@@ -27,6 +27,8 @@ class KeyUse(Struct):
     """Counts of values by kind; quantities by unit as well, as in `quantity m`."""
     filled: int = 0
     """Bit n is set if sampled instance n has it."""
+    titles: int = 0
+    """How many of its subjects have it for the title of their page."""
     common_values: list[str] = []
     cues: list[str] = []
     """The words that come before its values in first sentences."""

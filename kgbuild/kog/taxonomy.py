@@ -2,7 +2,7 @@
 
 from kgbuild.kog.drafts import Draft
 from kgbuild.kog.model import Class, Ontology, class_id
-from kgbuild.kog.nouns import TOO_GENERAL, names_of, senses_of
+from kgbuild.kog.nouns import TOO_GENERAL, kinds, names_of, senses_of
 from kgbuild.lexicon import lookup, wordnet
 
 
@@ -97,9 +97,7 @@ class Taxonomy:
 
 
 def _useful_hypernyms(synset: str) -> list[str]:
-    if synset == wordnet.PERSON:
-        return []  # nobody who asks for organisms means people
     found = []
     for parent in wordnet.hypernyms(synset):
         found += _useful_hypernyms(parent) if parent in TOO_GENERAL else [parent]
-    return list(dict.fromkeys(found))
+    return [parent for parent in dict.fromkeys(found) if parent in kinds(synset)]

@@ -8,7 +8,7 @@ import numpy as np
 from kgbuild.kog.drafts import Draft, Mapping
 from kgbuild.kog.features import is_general, pair_features
 from kgbuild.kog.markov_logic import Network
-from kgbuild.kog.nouns import head_lemma, is_person_synset, senses_of
+from kgbuild.kog.nouns import head_lemma, is_person_synset, kinds, senses_of
 from kgbuild.kog.subsumption import Method, Problem, Weights
 from kgbuild.kog.survey import Survey
 from kgbuild.lexicon import wordnet
@@ -70,15 +70,26 @@ def _is_a(child: Draft, parent: Draft) -> bool | None:
     own, theirs = _trusted(child), _trusted(parent)
     if not own or not theirs:
         return None
-    if theirs.synset not in wordnet.lineage(own.synset):
-        # A class that is only near its synset may belong where most of its instances do.
-        is_open = not own.names_synset and child.coverage.get(theirs.synset, 0) >= 0.5
-        return (
-            None if is_open and is_general(parent) and not is_person_synset(own.synset) else False
-        )
+    if theirs.synset not in kinds(own.synset):
+        # WordNet files a brewery as a building, though nearly all of them are companies too.
+        share = 0 if is_person_synset(own.synset) else child.coverage.get(theirs.synset, 0)
+        if share < 0.5 or not theirs.names_synset or own.synset in kinds(theirs.synset):
+            return False
+        return True if share >= 0.7 else None
     if theirs.names_synset:
         return True
-    return None if is_general(parent) else False
+    fits = all(word[:5] in child.text for word in parent.words[:-1])
+    if not (is_general(parent) and fits):
+        return False
+    # Between two classes of one synset, the one with a proper name is the narrower.
+    if own.synset == theirs.synset != wordnet.PERSON:
+        return True if not is_general(child) else None
+    # A class is narrower than a synset that it only maps near, so holds little of what is under it.
+    return (
+        None
+        if theirs.synset in wordnet.hypernyms(own.synset) and theirs.synset != wordnet.PERSON
+        else False
+    )
 
 
 def _maps_right(true: Draft, seen: Draft) -> bool | None:

@@ -74,7 +74,17 @@ def _head_holds(draft: Draft, head: str, sense: str, consensus: str, is_name: bo
     coverage, agreed = draft.coverage.get(sense, 0.0), draft.coverage[consensus]
     if is_person_synset(sense) != is_person_synset(consensus) and agreed >= _CONSENSUS:
         return False
-    if " " in head:
+    if (
+        not is_name
+        and coverage < _SUPPORTED
+        and is_person_synset(sense)
+        and consensus != wordnet.PERSON
+    ):
+        return False  # a martial artist is no artist
+    named = sum(head in instance.sentence.lower() for instance in draft.instances)
+    if " " in head and coverage == 0 and not is_name and agreed >= _STRONG:
+        return False
+    if " " in head or (is_name and len(senses_of(head)) == 1 and named >= len(draft.instances) / 2):
         return True
     if (
         not is_name

@@ -8,7 +8,7 @@ from kgbuild.kylin.model import Calibration
 # An extractor with little held-out data stays near the CRF's own marginal.
 _PRIOR = np.array([-0.2, 0.8, 0.0, 0.0, 0.1, 0.3, -0.5, -0.3])
 _PRIOR_STRENGTH = 2.0
-_LEAST_CONFIDENCE = 0.5
+_LEAST_CONFIDENCE = 0.6
 _LEAST_RIGHT = 4
 _CURVE_POINTS = 60
 

@@ -58,8 +58,8 @@ def label(
         places = [place for place, _ in article.matcher.places(fact)]
         prose = [place for place in places if not article.lines[place[0]].is_category]
         named = [p for p in prose if _names_attribute(article.lines[p[0]], keywords, phrases)]
-        for line, mention in {*prose[:1], *named} | (set(places) - set(prose)):
-            positives.setdefault(line, set()).add(mention)
+        for position, index in {*prose[:1], *named} | (set(places) - set(prose)):
+            positives.setdefault(position, set()).add(index)
         unsure.update(line for line, _ in prose)
     is_doubtful = not positives
     for position, line in enumerate(article.lines if phrases and is_doubtful else ()):

@@ -72,6 +72,8 @@ class ClassProfile(Struct):
     group: str
     """Whose extractors serve the class."""
     name: str
+    synset: str | None
+    """The one that it is, if it is one."""
     lineage: list[str]
     usage: dict[str, float]
     """The share of its infoboxes that have each property."""

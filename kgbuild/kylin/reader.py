@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kgbuild.kog.nouns import kinds
 from kgbuild.kylin.document_classifier import classify, document_features
 from kgbuild.kylin.extraction import GATE, Candidate, candidates, confident, gated, sequence
 from kgbuild.kylin.features import Prepared
@@ -53,6 +54,7 @@ class _Group:
 class Reader:
     def __init__(self, models: Models) -> None:
         self.models = models
+        self._synsets = {p.synset: name for name, p in models.profiles.items() if p.synset}
         self._groups: dict[str, _Group] = {}
         self._class_names = {profile.name: name for name, profile in models.profiles.items()}
 
@@ -61,9 +63,16 @@ class Reader:
             return dict.fromkeys(known, 1.0)
         features = document_features(document, self._class_names)
         verdicts = (classify(classifier, features) for classifier in self.models.classifiers)
-        return next(
-            (likely for likely in verdicts if sum(likely.values()) >= _LEAST_GROUP_PROBABILITY), {}
+        sure = (likely for likely in verdicts if sum(likely.values()) >= _LEAST_GROUP_PROBABILITY)
+        return next(sure, None) or self._by_types(document)
+
+    def _by_types(self, document: Document) -> dict[str, float]:
+        """The narrowest class over its first type: enough to read it by, too little to state."""
+        above = kinds(document.synsets[0]) if document.synsets else ()
+        synset = max(
+            (s for s in above if s in self._synsets), key=lambda s: (len(kinds(s)), s), default=None
         )
+        return {self._synsets[synset]: _LEAST_GROUP_PROBABILITY} if synset else {}
 
     def read(self, page: Prepared, likely: dict[str, float]) -> Iterator[Finding]:
         """Every value with its confidence, accepted or not, of the attributes of the likely classes."""

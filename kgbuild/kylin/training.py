@@ -15,10 +15,10 @@ from kgbuild.kylin.extraction import VALUE, Candidate, candidates, gated, sequen
 from kgbuild.kylin.features import Line
 from kgbuild.kylin.model import Extractor, KnownValues
 from kgbuild.kylin.sentence_classifier import train_bagged, word_matrix
-from kgbuild.matching.agreement import agrees, name_key
+from kgbuild.matching.agreement import is_right, name_key
 from kgbuild.matching.documents import Known
 
-MAX_ARTICLES = 500
+MAX_ARTICLES = 800
 """For one extractor."""
 MIN_ARTICLES = 6
 _LACKING_SHARE = 0.15
@@ -187,7 +187,9 @@ def _held_out(
             for example, sequences in list(zip(examples, passed, strict=True))[fold::folds]:
                 if example.facts:
                     found = candidates(tagger, sequences, value_type, known)
-                    yield [(each, agrees(each.value, example.facts)) for each in found]
+                    yield [
+                        (each, is_right(each.value, each.words, example.facts)) for each in found
+                    ]
 
 
 def _train_crf(articles: list[list[tuple[list[list[str]], list[str]]]]) -> bytes | None:

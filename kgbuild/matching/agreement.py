@@ -52,5 +52,10 @@ def agrees(value: Known, facts: Iterable[Known]) -> bool:
     )
 
 
+def is_right(value: Known, words: str, facts: list[Known]) -> bool:
+    """The words count too: `American`, linked to United States, agrees with the text American."""
+    return agrees(value, facts) or (value.kind == "entity" and agrees(Known("text", words), facts))
+
+
 def _address(place: Known) -> set[str]:
     return {name_key(part) for part in (*place.value.split(", "), *place.within)}

@@ -101,9 +101,7 @@ def join_shards(
         CREATE TABLE redirects AS SELECT title, target FROM titles WHERE newest AND target <> title
     """)
     follow_redirect_chains(db)
-    older = (
-        "SELECT shard, list(position) FROM titles WHERE NOT newest AND target IS NULL GROUP BY 1"
-    )
+    older = "SELECT shard, list(position) FROM titles WHERE NOT newest AND position IS NOT NULL GROUP BY 1"
     superseded = dict(db.rows(older))
     report.skipped["older copies of a page"] += sum(map(len, superseded.values()))
     report.counts["redirects"] = db.one("SELECT count(*) FROM redirects")

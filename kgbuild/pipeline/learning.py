@@ -21,7 +21,7 @@ from kgbuild.pipeline.corpus import ShardRef
 from kgbuild.pipeline.prose import documents, mention_finder
 from kgbuild.pipeline.workers import Workers
 
-ARTICLES_PER_CLASS = 500
+ARTICLES_PER_CLASS = 700
 _TARGETS_PER_TASK = 100
 _LEAST_USAGE = 0.02
 
@@ -71,10 +71,12 @@ class Training:
 
     def profiles(self, groups: dict[str, str]) -> dict[str, ClassProfile]:
         ontology = self._ontology
+        synsets = {name: synset for synset, name in ontology.synset_classes.items()}
         return {
             name: ClassProfile(
                 group,
                 ontology.classes[name].name.lower(),
+                synsets.get(name),
                 sorted(ontology.lineage(name)),
                 self.usage[name],
             )

@@ -61,7 +61,8 @@ def make_documents(
     db: Database,
     workers: Workers,
     report: Report,
-    lexicon: Lexicon | None = None,
+    lent: Lexicon,
+    learn: bool,
 ) -> None:
     """Needs the tables `pages`, `facts`, `redirects` and `superproperties`. Makes `links`."""
     for part in workers.map("Reading prose", _split_once, shards):
@@ -71,7 +72,7 @@ def make_documents(
         FROM {db.read_json([shard.file("links") for shard in shards], _LINK_COLUMNS)} l
         LEFT JOIN redirects r ON r.title = l.target
     """)
-    checkpoints.save(shards[0].work / LEXICON_FILE, _lexicon(db, lexicon or Lexicon()))
+    checkpoints.save(shards[0].work / LEXICON_FILE, _lexicon(db, lent) if learn else lent)
     by_name = {shard.name: shard for shard in shards}
     for name, rows in groupby(db.stream(_CONTEXTS), lambda row: row[0]):
         checkpoints.save(by_name[name].file("contexts"), {row[1]: row[2:] for row in rows})

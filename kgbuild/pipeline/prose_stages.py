@@ -3,10 +3,9 @@
 import shutil
 from pathlib import Path
 
-import msgspec
-
 from kgbuild.graph.closure import make_closure
 from kgbuild.graph.database import Database
+from kgbuild.graph.folder import MODELS
 from kgbuild.graph.prose_facts import add_prose_facts
 from kgbuild.kog.base import base_ontology, borrow_property
 from kgbuild.kog.model import Ontology
@@ -21,13 +20,11 @@ from kgbuild.pipeline.corpus import ShardRef
 from kgbuild.pipeline.extracting import Job, extract, merge
 from kgbuild.pipeline.indexing import make_index
 from kgbuild.pipeline.learning import Training
-from kgbuild.pipeline.open_extraction import extract_open
 from kgbuild.pipeline.prose import LEXICON_FILE, make_documents
 from kgbuild.pipeline.report import Report
 from kgbuild.pipeline.settings import Settings
 from kgbuild.pipeline.workers import Workers
 
-MODELS = "models"
 _ALIASES = 3
 _AUXILIARIES = ("be ", "is ", "was ", "were ", "are ", "has ", "have ", "had ")
 
@@ -43,18 +40,20 @@ def add_prose(
     """Adds to `facts` and to the ontology, and leaves the models in the work folder."""
     folder = shards[0].work / MODELS
     folder.mkdir(exist_ok=True)
-    if settings.models:
+    if settings.models and Path(settings.models).exists():
         shutil.copytree(settings.models, folder, dirs_exist_ok=True)
     reuses = bool(settings.models) and (folder / FILE_NAME).exists()
     lent = (
         load_models(folder if reuses else SHIPPED) if reuses or settings.base_ontology else Models()
     )
     make_closure(db, ontology)
-    make_documents(shards, db, workers, report, lent.lexicon)
+    make_documents(shards, db, workers, report, lent.lexicon, learn=not reuses)
     for each in (extractor for group in lent.groups.values() for extractor in group):
         borrow_property(each.property, base_ontology(), ontology)
     phrases: dict[str, list[str]] = {}
     if "woe" in settings.extract:
+        from kgbuild.pipeline.open_extraction import extract_open
+
         found = extract_open(
             shards,
             ontology,
@@ -101,7 +100,6 @@ def add_prose(
         weights = extract(
             [Job(s, folder, settings.precision, index, refinements) for s in shards], workers
         )
-        (folder / "web_weights.json").write_bytes(msgspec.json.encode(weights))
     files = merge(shards, ontology, _single_valued(ontology, models), weights, workers)
     add_prose_facts(
         db, files, [s.file("open") for s in shards if "woe" in settings.extract], ontology

@@ -24,6 +24,8 @@ class Report(Struct):
         self.log += other.log
 
     def skip_page(self, title: str, error: Exception) -> None:
+        if isinstance(error, MemoryError):  # not the page's fault, and a second run may read it
+            raise OSError("out of memory") from None
         refused = isinstance(error, PageRefused)
         self.skipped["pages past a limit" if refused else "pages that could not be read"] += 1
         self.log.append(f"{title}: {error if refused else repr(error)}")

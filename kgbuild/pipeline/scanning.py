@@ -139,6 +139,8 @@ def write_shard(name: str, pages: list[Page], work: Path, settings: Settings) ->
                 rows.append(TitleRow(page.title, page.timestamp, page.revision, name, None, target))
         elif not page.text or page.text.isspace():
             shard.report.skipped["empty pages"] += 1
+            # Still a version of its title, so that it supersedes older ones.
+            rows.append(TitleRow(page.title, page.timestamp, page.revision, name, None, None))
         else:
             try:
                 outline = outliner.outline(page, settings.reads_prose)

@@ -6,7 +6,8 @@ from kgbuild.kog.overrides import Overrides
 from kgbuild.pipeline.selection import Selection
 from kgbuild.wikitext.rules import Rules
 
-EXTRACTORS = ("infobox",)
+EXTRACTORS = ("infobox", "kylin", "woe")
+DEFAULT_PRECISION = 0.75
 
 
 class Settings(Struct, kw_only=True):
@@ -15,6 +16,12 @@ class Settings(Struct, kw_only=True):
     wiki_url: str | None = None
     allow_partial: bool = False
     base_ontology: bool = True
+    precision: float = DEFAULT_PRECISION
+    parse_all: bool = False
+    models: str | None = None
+    """A folder of trained models, to use instead of training."""
+    documents: list[tuple[str, str]] = []
+    searxng: str | None = None
     history: list[str] = []
     selection: Selection = field(default_factory=Selection)
     rules: Rules = field(default_factory=Rules)

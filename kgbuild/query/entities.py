@@ -137,7 +137,7 @@ def describe(db: Database, folder: Folder, title: str) -> Entity:
     entity = page + PART + part if part else page
     rows = db.rows(
         """SELECT entity, property, kind, value, unit, qualifiers, grp, template, attribute, extractor,
-               confidence, evidence, flag, document FROM facts WHERE page = ?
+               confidence, evidence, flag, document, mention FROM facts WHERE page = ?
            ORDER BY property = 'dct:subject', kind <> 'class', coalesce(grp, 0), property, confidence DESC, value""",
         page,
     )
@@ -145,16 +145,47 @@ def describe(db: Database, folder: Folder, title: str) -> Entity:
     parts = sorted({row[0] for row in rows} - {entity})
     url = folder.manifest.site.url
     address = url + local_name(page) if url else None
-    return Entity(
-        entity,
-        folder.vocabulary.entity(entity),
-        page,
-        address,
-        revision,
-        "" if part else sentence,
-        facts,
-        parts,
+    described = Entity(
+        entity, folder.vocabulary.entity(entity), page, address, revision, "", facts, parts
     )
+    if not part:
+        said = db.rows(
+            """SELECT subject, relation, arguments, object_entity, marks, confidence, sentence
+               FROM open_triples WHERE page = ? ORDER BY confidence DESC, sentence, relation""",
+            page,
+        )
+        described.sentence, described.conflicts = sentence, conflicts(db, folder, page)
+        described.open_triples = [OpenTriple(*row) for row in said]
+    return described
+
+
+def conflicts(db: Database, folder: Folder, page: str | None = None) -> list[Conflict]:
+    ontology, found = folder.ontology, []
+    for title, name, kind, value, unit, confidence, sentence, stated in db.rows(
+        """SELECT page, c.property[5:], c.kind, c.value, c.unit, c.confidence, c.evidence,
+               list_sort(list(DISTINCT (f.property[5:], coalesce(f.class, ''), f.kind, f.value, f.unit)))
+           FROM conflicts c JOIN facts f USING (page)
+           WHERE page = coalesce(?, page) AND entity = page AND attribute IS NOT NULL AND f.property LIKE 'kgo:%'
+           GROUP BY ALL ORDER BY c.confidence DESC, page, 2""",
+        page,
+    ):
+        rivals = (
+            show_value(*written)
+            for own, owner, *written in stated
+            if own == name or name in ontology.superproperties(own, ontology.classes.get(owner))
+        )
+        shown = show_value(kind, value, unit)
+        found.append(
+            Conflict(
+                title,
+                ontology.properties[name].name,
+                "; ".join(rivals),
+                shown,
+                confidence,
+                sentence,
+            )
+        )
+    return found
 
 
 def _fact(

@@ -25,6 +25,10 @@ def tokens(sparql: str) -> Iterator[re.Match[str]]:
     return _TOKEN.finditer(sparql)
 
 
+def names_a_graph(sparql: str) -> bool:
+    return bool(re.search(r"(?i)\b(?:graph|from)\b", _TOKEN.sub(" ", sparql)))
+
+
 def with_prefixes(sparql: str, vocabulary: Vocabulary, separator: str = " ") -> str:
     """Declare the known prefixes that the query uses and does not declare."""
     found = list(tokens(sparql))

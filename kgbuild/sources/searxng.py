@@ -6,6 +6,7 @@ import socket
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from urllib.robotparser import RobotFileParser
 
@@ -70,8 +71,8 @@ class WebSearch:
                 try:
                     yield html_page(
                         address,
-                        self._cached(address, lambda: self._fetch(address, obey_robots=True)),
-                    )  # noqa: B023
+                        self._cached(address, partial(self._fetch, address, obey_robots=True)),
+                    )
                 except _NotFetched as reason:
                     self.skipped[f"search results {reason}"] += 1
 

@@ -14,7 +14,6 @@ from kgbuild.errors import KgbuildError
 from kgbuild.graph.vocabulary import DATASET, KGB
 from kgbuild.store.protocol import Table, graph_table, text_of, to_table
 
-_QUERY_SERVICES = ("/sparql", "/query")
 _TIMEOUT = 600
 
 
@@ -35,6 +34,7 @@ class EndpointStore:
         if not is_valid:
             raise KgbuildError("The endpoint must be an address like http://localhost:3030/kg.")
         self.url = parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl().rstrip("/")
+        self._dataset = self.url.removesuffix("/sparql").removesuffix("/query")
         name = user or unquote(parts.username or "")
         self._credentials = (name, password or unquote(parts.password or "")) if name else None
         self.graph = graph
@@ -123,11 +123,8 @@ class EndpointStore:
         """In one transaction, so a failed load leaves the earlier one. Gives the triple count."""
         import httpx
 
-        dataset = next(
-            (self.url.removesuffix(s) for s in _QUERY_SERVICES if self.url.endswith(s)), self.url
-        )
         target = httpx.QueryParams(graph=self.graph) if self.graph else "default"
-        for address in (dataset, f"{dataset}/data"):  # configurations offer one or both
+        for address in (self._dataset, f"{self._dataset}/data"):  # configurations offer one or both
             try:
                 with ntriples.open("rb") as body:
                     response = httpx.put(
@@ -145,3 +142,29 @@ class EndpointStore:
                 break
         is_read_only = response.status_code in (400, 404)
         raise self._refusal(405 if is_read_only else response.status_code, response.text)
+
+    def holds(self, marker: str) -> bool:
+        """Whether the target has this N-Triples line."""
+        return bool(self.query(f"ASK {{ {marker} }}").truth)
+
+    def change(self, removed: Path, added: Path) -> bool:
+        """Apply both in one transaction. False if the dataset takes no SPARQL Update."""
+        import httpx
+
+        opening, closing = (f"GRAPH <{self.graph}> {{", "}") if self.graph else ("", "")
+        steps = (("DELETE", removed), ("INSERT", added))
+        text = ";".join(
+            f"{verb} DATA {{ {opening}\n{path.read_text(encoding='utf-8')}{closing} }}"
+            for verb, path in steps
+        )
+        headers = {"Content-Type": "application/sparql-update"}
+        try:
+            responses = (
+                httpx.post(
+                    address, content=text, auth=self._credentials, headers=headers, timeout=_TIMEOUT
+                )
+                for address in (self._dataset, f"{self._dataset}/update")
+            )
+            return any(response.is_success for response in responses)
+        except httpx.TransportError as error:
+            raise self._unreachable(error) from None

@@ -14,9 +14,10 @@ from string import Template
 
 from kgbuild.downloads import cached, conda_package
 from kgbuild.errors import KgbuildError
+from kgbuild.graph.contents import Contents
 from kgbuild.graph.folder import Folder
 from kgbuild.graph.tables import opened
-from kgbuild.graph.triples import Contents, write_triples
+from kgbuild.graph.triples import write_triples
 from kgbuild.graph.vocabulary import string
 from kgbuild.java import java, program
 from kgbuild.resources import bundled

@@ -1,20 +1,24 @@
 """The embedded store, derived from a graph's tables."""
 
+import os
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pyoxigraph
 
 from kgbuild.errors import KgbuildError
+from kgbuild.graph.contents import Contents
 from kgbuild.graph.folder import Folder
 from kgbuild.store.protocol import Table, syntax_error, to_table
 
+_DEFAULT = Contents()
 _FILES_BEFORE_COMPACTION = 6
 
 
 class OxigraphStore:
-    def __init__(self, folder: Folder, inferred: bool = True) -> None:
-        self.store = pyoxigraph.Store.read_only(str(store_path(folder, inferred)))
+    def __init__(self, folder: Folder, contents: Contents = _DEFAULT) -> None:
+        self.store = pyoxigraph.Store.read_only(str(store_path(folder, contents)))
 
     def query(self, sparql: str) -> Table:
         try:
@@ -25,28 +29,49 @@ class OxigraphStore:
             raise KgbuildError(f"The query failed: {error}") from None
 
 
-def store_path(folder: Folder, inferred: bool = True) -> Path:
+def store_path(folder: Folder, contents: Contents = _DEFAULT) -> Path:
     def make(target: Path) -> None:
         from kgbuild.graph.tables import opened
-        from kgbuild.graph.triples import Contents, write_triples
+        from kgbuild.graph.triples import write_triples
 
         with opened(folder, closure=True) as db:
-            bulk_load(write_triples(db, folder, Contents(inferred=inferred), 2), target, 2)
+            bulk_load(write_triples(db, folder, contents, 2), target, 2)
 
-    return folder.derived(store_name(inferred), make)
+    return folder.derived(store_name(contents), make)
 
 
-def store_name(inferred: bool) -> str:
+def store_name(contents: Contents) -> str:
     """Oxigraph's files may change between its versions, so each gets a store of its own."""
     version = ".".join(pyoxigraph.__version__.split(".")[:2])
-    return f"oxigraph-{version}{'' if inferred else '-stated'}"
+    traits = {
+        "stated": not contents.inferred,
+        "infobox": not contents.prose,
+        "open": contents.open_triples,
+    }
+    return "-".join(["oxigraph", version, *(name for name, holds in traits.items() if holds)])
+
+
+def copy_with_changes(source: Path, target: Path, removed: Path, added: Path) -> None:
+    """The copy shares the store's unchanging files, so its cost is that of the changes."""
+    for file in source.iterdir():
+        try:
+            os.link(file, target / file.name) if file.suffix == ".sst" else shutil.copy(
+                file, target
+            )
+        except OSError:  # a file system without hard links
+            shutil.copy(file, target)
+    store = pyoxigraph.Store(str(target))
+    for quad in pyoxigraph.parse(path=removed, format=pyoxigraph.RdfFormat.N_TRIPLES, lenient=True):
+        store.remove(quad)
+    store.load(path=added, format=pyoxigraph.RdfFormat.N_TRIPLES, lenient=True)
+    store.flush()
 
 
 def bulk_load(files: list[Path], target: Path, threads: int) -> None:
     store = pyoxigraph.Store(str(target))
 
     def load(path: Path) -> None:
-        store.bulk_load(path=path, format=pyoxigraph.RdfFormat.N_TRIPLES, lenient=True)
+        store.bulk_load(path=path, format=pyoxigraph.RdfFormat.N_QUADS, lenient=True)
         path.unlink()
 
     with ThreadPoolExecutor(threads) as pool:

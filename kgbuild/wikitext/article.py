@@ -1,6 +1,7 @@
 """An article read in full: the things that it has infoboxes for, its categories and its prose."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -67,10 +68,17 @@ class ArticleReader:
             raise PageRefused(f"more than {MAX_BOXES:,} templates with fields")
         self.expander.start_page(outline.title)
         boxes: list[Infobox] = []
+        uses = Counter(call.template for call in outline.calls)
         for call in outline.calls:
             if self.expander.is_infobox(call.template):
                 group = list(self._with_embedded(call.wikitext, outline.title))
-                subject = _subject(group[0], call.in_lead or call.on_top, boxes, outline.title)
+                subject = _subject(
+                    group[0],
+                    call.in_lead or call.on_top,
+                    uses[call.template] > 1,
+                    boxes,
+                    outline.title,
+                )
                 for box in group:
                     box.subject = subject
                 boxes += group
@@ -91,7 +99,7 @@ class ArticleReader:
             self.expander.embedded.clear()
 
 
-def _subject(box: Infobox, in_lead: bool, earlier: list[Infobox], title: str) -> str:
+def _subject(box: Infobox, in_lead: bool, repeats: bool, earlier: list[Infobox], title: str) -> str:
     """What a box is about: the page, the subject of the box it is stacked on, or a new thing."""
     name = box.name
     if not earlier:
@@ -99,13 +107,17 @@ def _subject(box: Infobox, in_lead: bool, earlier: list[Infobox], title: str) ->
         return title if is_own else _other(title, name, earlier)
     first, previous = earlier[0], earlier[-1]
     stacked = _stack(box.template) and _stack(box.template) == _stack(previous.template)
-    if stacked and (box.template != previous.template or not name):
+    if (
+        stacked
+        and (in_lead or previous.subject != first.subject or not repeats)
+        and (box.template != previous.template or not name)
+    ):
         return previous.subject
     known = _words(title) | _words(first.name)
     if first.is_person and box.is_person:
         same = box.template != first.template or _words(name) <= known
     else:
-        same = not name or (in_lead and _words(name) <= known)
+        same = _words(name) <= known if in_lead else not name and not repeats
     return first.subject if same else _other(title, name, earlier)
 
 

@@ -64,6 +64,8 @@ def _without_unit(words: list[str]) -> tuple[list[str], str | None]:
         joined := re.fullmatch(r"(height|weight|length|area)(\w{1,3})", words[0])
     ):
         words = [joined[1], joined[2]] if joined[2] in _TABLE["units"] else words
+    if " ".join(words) in ("km²", "km 2", "sq mi"):
+        words = ["area", *words]
     for size in (2, 1):
         stem, spelling = words[:-size], " ".join(words[-size:])
         unit = _TABLE["units"].get(spelling)

@@ -3,6 +3,7 @@ import resource
 import shutil
 import signal
 import subprocess
+import threading
 from contextlib import suppress
 
 import psutil
@@ -11,6 +12,7 @@ from servers import running, wait_for
 from wikis import command, failure
 
 import kgbuild
+from kgbuild.graph.database import Database
 from kgbuild.pipeline import checkpoints
 
 
@@ -104,3 +106,9 @@ def test_checkpoints_are_out_of_reach_before_the_first_is_removed(tmp_path, monk
     monkeypatch.setattr(shutil, "rmtree", lambda folder: None)  # as if killed here
     checkpoints.discard(work)
     assert not work.exists() and len(list(tmp_path.glob("work-" + "[0-9a-f]" * 12))) == 1
+
+
+def test_ctrl_c_during_a_join_is_an_interrupt_like_any_other():
+    with pytest.raises(KeyboardInterrupt), Database(1) as db:
+        threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
+        db.run("SELECT sum(hash(n)) FROM range(100_000_000_000) numbers(n)")

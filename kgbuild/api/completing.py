@@ -1,0 +1,152 @@
+"""An infobox proposed from prose (2.1)."""
+
+from msgspec import Struct
+
+from kgbuild.api.graph import Graph
+from kgbuild.errors import KgbuildError
+from kgbuild.graph.folder import MODELS
+from kgbuild.kog.base import base_ontology
+from kgbuild.kog.editing import infobox_wikitext
+from kgbuild.kog.model import Class, Ontology
+from kgbuild.matching.documents import Document, Extraction, Known, plain_sentences
+from kgbuild.query.entities import show_value
+from kgbuild.values.units import conversion
+from kgbuild.wikitext.keys import read_key
+
+_WIKITEXT_ESCAPES = str.maketrans({mark: f"&#{ord(mark)};" for mark in "{}[]|<>"})
+
+
+class ProposedField(Struct):
+    key: str
+    wikitext: str
+    confidence: float
+    evidence: str
+
+
+class Proposal(Struct):
+    title: str
+    template: str
+    fields: list[ProposedField]
+    """The new ones."""
+    wikitext: str
+    """Ready to paste. For a page that has the infobox, these are the fields to add to it."""
+
+
+def complete_article(graph: Graph, title: str) -> Proposal:
+    entity, ontology = graph.show(title), graph.folder.ontology
+    namespace = graph.folder.vocabulary.ontology
+    found = []
+    for fact in entity.facts:
+        if fact.mention:
+            name, value = (
+                fact.property.removeprefix(namespace),
+                Known(fact.kind, fact.value, fact.unit),
+            )
+            found.append(
+                Extraction(
+                    entity.page,
+                    name,
+                    value,
+                    fact.extractor,
+                    fact.confidence,
+                    fact.evidence,
+                    fact.mention,
+                )
+            )
+    if not (graph.folder.data / MODELS).exists():
+        raise KgbuildError(
+            "This graph was built from infoboxes alone. Build it with Kylin to complete them."
+        )
+    # Its own infobox's class goes first, then the classifier's, then those of its categories.
+    types = sorted(
+        (f for f in entity.facts if f.kind == "class"),
+        key=lambda f: (not f.template, f.extractor != "kylin"),
+    )
+    template = types[0].template if types else None
+    return _proposal(entity.page, [f.value for f in types], template, found, ontology)
+
+
+def complete_text(graph: Graph, title: str, text: str) -> Proposal:
+    from kgbuild.kog.entity_types import entity_types
+    from kgbuild.kylin.features import Prepared
+    from kgbuild.kylin.library import FILE_NAME, SHIPPED, load_models
+    from kgbuild.kylin.reader import Reader
+    from kgbuild.matching.mentions import MentionFinder
+    from kgbuild.pipeline.settings import DEFAULT_PRECISION
+    from kgbuild.wikitext.article import Article
+
+    if not (sentences := plain_sentences(text)):
+        raise KgbuildError("The text has no sentence to read.")
+    own = graph.folder.data / MODELS
+    reader = Reader(load_models(own if (own / FILE_NAME).exists() else SHIPPED))
+    types = entity_types(Article(title, 0, [], [], sentences[0].text))
+    document = Document(title, sentences, synsets=[each.synset for each in types])
+    likely = reader.likely_classes(document)
+    findings = reader.read(Prepared(document, MentionFinder(reader.models.lexicon)), likely)
+    found = [each.extraction(title) for each in findings if each.is_accepted(DEFAULT_PRECISION)]
+    return _proposal(
+        title, sorted(likely, key=lambda name: -likely[name]), None, found, graph.folder.ontology
+    )
+
+
+def _proposal(
+    title: str,
+    classes: list[str],
+    template: str | None,
+    found: list[Extraction],
+    ontology: Ontology,
+) -> Proposal:
+    lineages = _with_templates(classes, ontology)
+    if not lineages:
+        raise KgbuildError(
+            f"No infobox class fits {title!r}: its text and categories do not say what it is."
+        )
+    owner = lineages[0]
+    keys: dict[str, str] = {}
+    for attribute in (a for each in lineages if each.id == owner.id for a in each.attributes):
+        if unnumbered := [key for key in attribute.keys if read_key(key).number is None]:
+            keys.setdefault(attribute.property, unnumbered[0])
+    fields: dict[str, ProposedField] = {}
+    for each in sorted(found, key=lambda each: -each.confidence):
+        if key := keys.get(each.property):
+            written = _wikitext(each.value, key)
+            field = fields.setdefault(
+                key, ProposedField(key, written, each.confidence, each.evidence)
+            )
+            if written not in field.wikitext:
+                field.wikitext += f", {written}"
+                field.confidence = each.confidence
+    if not fields:
+        raise KgbuildError(
+            f"The prose gives no value for {title!r} that is sure enough and not in its infobox."
+        )
+    ordered = [fields[key] for key in dict.fromkeys(keys.values()) if key in fields]
+    rows = (
+        (f.key, f"{f.wikitext} <!-- {f.confidence:.2f}: {f.evidence.replace('--', '–')} -->")
+        for f in ordered
+    )
+    template = template or owner.templates[0]
+    return Proposal(title, template, ordered, infobox_wikitext(template, rows))
+
+
+def _with_templates(classes: list[str], ontology: Ontology) -> list[Class]:
+    """The nearest classes that have a template, each as this wiki and as the base ontology know it."""
+    found = []
+    for name in classes:
+        for source in (ontology, base_ontology()):
+            above = (
+                sorted(source.lineage(name), key=lambda c: (-len(source.lineage(c)), c))
+                if name in source.classes
+                else []
+            )
+            found += [source.classes[each] for each in above if source.classes[each].templates]
+    return found
+
+
+def _wikitext(value: Known, key: str) -> str:
+    unit = read_key(key).hint.unit
+    if value.kind == "quantity" and unit and conversion(unit).si_unit == value.unit:
+        return f"{float(value.value) / conversion(unit).factor:.6g}"
+    if value.kind == "entity":
+        return f"[[{value.value}]]"
+    return show_value(value.kind, value.value, value.unit).translate(_WIKITEXT_ESCAPES)

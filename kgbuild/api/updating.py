@@ -1,0 +1,54 @@
+"""Keeping a graph up to date."""
+
+from pathlib import Path
+
+from kgbuild.api.building import PathLike, Sources, dump_files, workers_for
+from kgbuild.api.endpoint import Endpoint
+from kgbuild.api.graph import Graph
+from kgbuild.errors import KgbuildError
+from kgbuild.graph.changes import Changes
+from kgbuild.graph.folder import Folder
+from kgbuild.graph.vocabulary import DATASET
+from kgbuild.pipeline import update as pipeline
+from kgbuild.sources.title_lists import TitleList, read_titles
+
+
+def update(
+    graph: PathLike,
+    sources: Sources = (),
+    *,
+    deleted: TitleList | None = None,
+    whole: bool = False,
+    jobs: int | None = None,
+    endpoint: Endpoint | None = None,
+    progress: bool = False,
+) -> dict[str, int]:
+    """Apply the pages of `sources` that are newer than the graph's. Gives the counts of pages.
+
+    `deleted` are titles to remove. With `whole`, so is every page that the sources lack.
+    `endpoint` is a Fuseki dataset, loaded earlier, that gets the changes too.
+    """
+    root = Folder.open(graph).root
+    dumps = dump_files(sources, root, progress) if sources else []
+    if not dumps and (whole or deleted is None):
+        raise KgbuildError(
+            "Give the dumps with the changed pages, or --deleted with a list of titles."
+        )
+    if endpoint:
+        endpoint.store.check_replaceable()
+
+    def follow(folder: Folder, changes: Changes) -> None:
+        if endpoint and not (
+            _is_in_step(endpoint, changes.removed) and endpoint.store.change(*changes)
+        ):
+            Graph(folder).load(endpoint)
+
+    titles = read_titles(deleted) if deleted is not None else []
+    return pipeline.update(root, dumps, titles, whole, workers_for(dumps, jobs, progress), follow)
+
+
+def _is_in_step(endpoint: Endpoint, removed: Path) -> bool:
+    """Whether the server holds just the generation that the changes start from."""
+    with removed.open(encoding="utf-8") as lines:
+        markers = [line for line in lines if line.startswith(f"<{DATASET}>")]
+    return bool(markers) and endpoint.store.holds("".join(markers))
