@@ -33,7 +33,8 @@ def without_infoboxes(text: str, reader: ArticleReader) -> str:
     return text
 
 
-def write_cut_dump(source: str, target: Path, wiki: Wiki, share: float) -> Path:
+def write_cut_dump(task: tuple[str, Path, Wiki, float]) -> Path:
+    source, target, wiki, share = task
     reader = wiki.reader()
 
     def cut(page: Page) -> Page:

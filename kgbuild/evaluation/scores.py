@@ -1,7 +1,7 @@
 """Precision and recall."""
 
 import csv
-from collections.abc import Set
+from collections.abc import Collection, Set
 from pathlib import Path
 
 from msgspec import Struct
@@ -20,6 +20,14 @@ class Score(Struct):
         self.right += len(predicted & true)
         self.wrong += sorted(map(str, predicted - true - either))
         self.missed += sorted(map(str, true - predicted))
+
+    @classmethod
+    def total(cls, scores: Collection["Score"]) -> "Score":
+        wrong, missed = (
+            [x for each in scores for x in each.wrong],
+            [x for each in scores for x in each.missed],
+        )
+        return cls(sum(each.right for each in scores), wrong, missed)
 
     @property
     def precision(self) -> float:

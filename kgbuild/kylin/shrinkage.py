@@ -1,13 +1,7 @@
 """Which classes lend each other training data (4.1)."""
 
-from typing import Literal
-
 from kgbuild.kog.model import Class, Ontology
 from kgbuild.lexicon import wordnet
-
-Shrinkage = Literal["none", "uniform", "size", "precision", "shared"]
-"""`shared` is one model for all the classes under a WordNet ancestor; the three before it give
-each class a model of its own, with related classes' articles sampled by weight."""
 
 _FAMILIES = {
     wordnet.PERSON: "person", "imaginary_being.n.01": "character", "social_group.n.01": "group",
@@ -21,6 +15,7 @@ _SIZE_CONSTANT = 10
 
 
 def family(owner: Class) -> str:
+    """By default all the classes of a family share one model for each property."""
     lineage = wordnet.lineage(owner.wordnet) if owner.wordnet else frozenset()
     return next((name for synset, name in _FAMILIES.items() if synset in lineage), "other")
 

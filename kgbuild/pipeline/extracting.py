@@ -98,6 +98,15 @@ def _other_texts(document: Document, job: Job, refinements: list[str]) -> Iterat
                 yield Text(hit.address, plain_sentences(hit.text), rank, hit.title)
 
 
+def accepted(found: list[Sighting], weights: Weights) -> Iterator[Extraction]:
+    for each in found:
+        each.extraction.confidence = round(
+            weights.score(each.extraction.confidence, each.distance, each.rank), 3
+        )
+        if each.extraction.confidence >= each.threshold:
+            yield each.extraction
+
+
 def merge(
     shards: list[ShardRef], ontology: Ontology, single: set[str], weights: Weights, workers: Workers
 ) -> list[Path]:
@@ -120,12 +129,7 @@ def _merge(task: tuple[ShardRef, set[str], Weights]) -> Path:
     extractions = found.extractions
     if shard.file("woe").exists():
         extractions += checkpoints.load(shard.file("woe"), list[Extraction])
-    for each in found.sightings:
-        each.extraction.confidence = round(
-            weights.score(each.extraction.confidence, each.distance, each.rank), 3
-        )
-        if each.extraction.confidence >= each.threshold:
-            extractions.append(each.extraction)
+    extractions += accepted(found.sightings, weights)
     by_page = defaultdict(list)
     for extraction in extractions:
         if extraction.property in ontology.properties:

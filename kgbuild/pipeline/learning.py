@@ -67,7 +67,7 @@ class Training:
             ) JOIN pages ON title = page GROUP BY ALL
         """))  # fmt: skip
         tasks = [(shard, set(chosen[shard.name])) for shard in shards if shard.name in chosen]
-        self._files = workers.map("Choosing examples", _write_examples, tasks)
+        self.files = workers.map("Choosing examples", _write_examples, tasks)
 
     def profiles(self, groups: dict[str, str]) -> dict[str, ClassProfile]:
         ontology = self._ontology
@@ -109,7 +109,7 @@ class Training:
                     weights,
                     part,
                     variant,
-                    self._files,
+                    self.files,
                     self._work / f"{digest:08x}.extractors",
                 )
             )
@@ -134,7 +134,7 @@ class Training:
 
     def classifier(self, profiles: dict[str, ClassProfile]) -> DocumentClassifier:
         names = {profile.name: name for name, profile in profiles.items()}
-        task = (self._files, names, self._work / "classifier")
+        task = (self.files, names, self._work / "classifier")
         return self._workers.map("Training the classifier", _classifier_once, [task])[0]
 
     def shared_models(self, phrases: dict[str, list[str]], variant: Variant) -> Models:

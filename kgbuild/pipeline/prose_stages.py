@@ -25,6 +25,7 @@ from kgbuild.pipeline.report import Report
 from kgbuild.pipeline.settings import Settings
 from kgbuild.pipeline.workers import Workers
 
+RETRAINS = False
 _ALIASES = 3
 _AUXILIARIES = ("be ", "is ", "was ", "were ", "are ", "has ", "have ", "had ")
 
@@ -36,8 +37,11 @@ def add_prose(
     settings: Settings,
     workers: Workers,
     report: Report,
-) -> None:
-    """Adds to `facts` and to the ontology, and leaves the models in the work folder."""
+) -> dict[str, list[str]]:
+    """Adds to `facts` and to the ontology, and leaves the models in the work folder.
+
+    Gives the relation phrases that WOE learned, by property.
+    """
     folder = shards[0].work / MODELS
     folder.mkdir(exist_ok=True)
     if settings.models and Path(settings.models).exists():
@@ -104,9 +108,7 @@ def add_prose(
     add_prose_facts(
         db, files, [s.file("open") for s in shards if "woe" in settings.extract], ontology
     )
-
-
-RETRAINS = False
+    return phrases
 
 
 def bare_phrase(phrase: str) -> str:

@@ -1,0 +1,169 @@
+"""The prose extractors measured end to end, on a build whose held-out articles lack their infoboxes."""
+
+import csv
+import random
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from kgbuild.api.building import Sources, dump_files
+from kgbuild.evaluation.held_out import Tally, Truth, curve, cut_infoboxes, find_stated, tally
+from kgbuild.evaluation.laboratory import laboratory
+from kgbuild.evaluation.stubs import recovery
+from kgbuild.evaluation.variants import Comparison, Curves, plot
+from kgbuild.graph.folder import MODELS
+from kgbuild.kylin.document_classifier import heuristic_classes, surest_class
+from kgbuild.kylin.features import Prepared
+from kgbuild.kylin.library import load_models
+from kgbuild.kylin.reader import Reader
+from kgbuild.matching.documents import Extraction, Known
+from kgbuild.pipeline.extracting import CLASS_CONFIDENCE
+from kgbuild.pipeline.learning import Training
+from kgbuild.pipeline.prose import mention_finder
+from kgbuild.pipeline.prose_stages import add_prose, exclusive
+from kgbuild.pipeline.report import Report
+from kgbuild.query.results import spreadsheet_text
+
+CUT_SHARE = 0.15
+_UNJUDGED = 100
+_PIPELINE_CLASSES = 3
+_FACTS = """
+    SELECT page, property[5:], kind, value, unit, within, extractor, confidence, evidence, mention
+    FROM facts WHERE mention NOTNULL ORDER BY ALL
+"""
+
+
+def evaluate_prose(
+    sources: Sources, output: Path, extract: tuple[str, ...], compare: int, jobs: int | None
+) -> Iterator[str]:
+    """Lines of results. Tables and curves go into `output`. `compare` is how many tail classes
+    to try the variants on."""
+    output.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix="kgbuild-") as cut:
+        truths = cut_infoboxes(dump_files(sources), Path(cut), CUT_SHARE, jobs)
+        with laboratory(cut, extract, jobs) as lab:
+            ontology = lab.make_facts()
+            phrases = add_prose(
+                lab.corpus.shards, lab.db, ontology, lab.settings, lab.workers, Report()
+            )
+            find_stated(lab, truths)
+            found = [
+                Extraction(page, name, Known(kind, value, unit, tuple(within or ())), *source)
+                for page, name, kind, value, unit, within, *source in lab.db.stream(_FACTS)
+                if page in truths
+            ]
+            yield from _scores(truths, found)
+            _write_tables(truths, found, output)
+            models = load_models(lab.work / MODELS)
+            reader = Reader(models)
+            yield from _classifier_scores(truths, reader)
+            alone, with_pages, web = recovery(
+                lab, truths, [each for each in found if each.extractor == "kylin"]
+            )
+            yield f"Stubs give {alone:.0%} of the whole articles' facts, and {with_pages:.0%} with documents"
+            yield f"Facts from those documents: precision {web.precision:.3f} of {web.judged:,}"
+            panels = {"The default build": _default_curves(truths, reader, lab.work)}
+            if compare:
+                lab.db.run("DELETE FROM facts WHERE mention NOTNULL")
+                comparison = Comparison(
+                    lab,
+                    ontology,
+                    Training(lab.corpus.shards, lab.db, ontology, lab.workers),
+                    truths,
+                )
+                panels["Relabelling and pipeline"] = comparison.pipeline_variants(_PIPELINE_CLASSES)
+                panels["The long tail"] = comparison.long_tail(compare, models, exclusive(phrases))
+    for title, curves in panels.items():
+        for name, points in curves.items():
+            recalls = [
+                max((p.recall for p in points if p.precision >= least), default=0.0)
+                for least in (0.87, 0.9)
+            ]
+            yield f"{title}, {name}: recall {recalls[0]:.3f} at precision 0.87, {recalls[1]:.3f} at 0.90"
+    plot(panels, output / "curves.png")
+
+
+def _size(truth: Truth, _: str) -> str | None:
+    return "head" if truth.is_head else "tail" if truth.is_tail else None
+
+
+def _scores(truths: dict[str, Truth], found: list[Extraction]) -> Iterator[str]:
+    for extractors in (
+        ["kylin"],
+        ["woe"],
+        ["category"],
+        ["web"],
+        ["kylin", "woe", "category", "web"],
+    ):
+        tallies = tally(truths, (each for each in found if each.extractor in extractors), _size)
+        yield from (
+            f"{' + '.join(extractors)}, {size} classes: {t}"
+            for size, t in sorted(tallies.items())
+            if t.judged
+        )
+
+
+def _default_curves(truths: dict[str, Truth], reader: Reader, work: Path) -> Curves:
+    found = [
+        each.extraction(page)
+        for page, truth in truths.items()
+        if truth.document
+        for each in reader.read(
+            Prepared(truth.document, mention_finder(work)), reader.likely_classes(truth.document)
+        )
+        if not each.candidate.line.is_category
+    ]
+    groups = {
+        size: {p: t for p, t in truths.items() if _size(t, "") == size} for size in ("head", "tail")
+    }
+    return {f"{size} classes": curve(members, found) for size, members in groups.items()}
+
+
+def _classifier_scores(truths: dict[str, Truth], reader: Reader) -> Iterator[str]:
+    profiles = reader.models.profiles
+    names = {profile.name: name for name, profile in profiles.items()}
+    tallies: dict[str, Tally] = {}
+    for truth in truths.values():
+        if truth.document and truth.class_id in profiles:
+            likely = reader.likely_classes(truth.document)
+            guesses = {
+                f"learned, at {least}": surest_class(likely, profiles, least)
+                for least in (0.5, CLASS_CONFIDENCE)
+            }
+            named = heuristic_classes(truth.document, names)
+            guesses["heuristic"] = (named[0], 1.0) if len(named) == 1 else None
+            for method, guess in guesses.items():
+                for rule, accepted in (
+                    ("the class", [truth.class_id]),
+                    ("or an ancestor", profiles[truth.class_id].lineage),
+                ):
+                    each = tallies.setdefault(f"{method}, {rule}", Tally())
+                    each.stated, each.judged = each.stated + 1, each.judged + bool(guess)
+                    each.right = each.found = each.right + bool(guess and guess[0] in accepted)
+    yield from (f"Document classifier, {name}: {each}" for name, each in tallies.items())
+
+
+def _write_tables(truths: dict[str, Truth], found: list[Extraction], output: Path) -> None:
+    tallies = tally(truths, found, lambda truth, name: f"{truth.class_id} {name}")
+    rows = [
+        [*name.split(), t.judged, f"{t.precision:.3f}", t.stated, f"{t.recall:.3f}"]
+        for name, t in sorted(tallies.items())
+    ]
+    _write_csv(
+        output / "attributes.csv",
+        [["class", "property", "judged", "precision", "stated", "recall"], *rows],
+    )
+    unjudged = [each for each in found if each.property not in truths[each.page].facts]
+    drawn = random.Random(0).sample(unjudged, min(_UNJUDGED, len(unjudged)))
+    rows = [
+        [each.page, each.property, each.value.value, each.extractor, each.evidence]
+        for each in drawn
+    ]
+    _write_csv(
+        output / "unjudged.csv", [["page", "property", "value", "extractor", "evidence"], *rows]
+    )
+
+
+def _write_csv(path: Path, rows: list[list[object]]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([spreadsheet_text(str(cell)) for cell in row] for row in rows)
