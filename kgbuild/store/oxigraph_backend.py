@@ -7,9 +7,8 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
-from kgbuild.store.served import Refused, Request, too_slow
+from kgbuild.store.served import BUSY, CLIENT_QUERIES, Refused, Request, too_slow
 
-CLIENT_WORKERS = 20
 OWN_WORKERS = 4
 _IDLE_WORKERS = 4
 _CLIENT_NICENESS = 10  # a runaway query must not slow the browser's pages
@@ -76,7 +75,7 @@ class _Pool:
 
     def run(self, request: Request, timeout: float) -> tuple[int, str, bytes]:
         if not self._places.acquire(timeout=timeout):
-            raise Refused(503, "The server is busy with other queries. Try again shortly.")
+            raise Refused(503, BUSY)
         try:
             try:
                 worker = self._idle.pop()
@@ -107,7 +106,7 @@ class OxigraphBackend:
         self._timeout = timeout
         self._own, self._clients = (
             _Pool(path, OWN_WORKERS, 0),
-            _Pool(path, CLIENT_WORKERS, _CLIENT_NICENESS),
+            _Pool(path, CLIENT_QUERIES, _CLIENT_NICENESS),
         )
 
     def run(self, request: Request) -> tuple[str, bytes]:

@@ -10,6 +10,9 @@ from kgbuild.store.protocol import Table, to_table
 
 MAX_RESULT_BYTES = 64 * 1024 * 1024
 TOO_LARGE = f"The results are larger than {MAX_RESULT_BYTES >> 20} MB. Add a LIMIT, or use `kgbuild export`."
+CLIENT_QUERIES = 20
+BUSY = "The server is busy with other queries. Try again shortly."
+TSV_RESULTS = "text/tab-separated-values"
 JSON_RESULTS = "application/sparql-results+json"
 
 
@@ -17,6 +20,10 @@ class Refused(KgbuildError):
     def __init__(self, status: int, message: str) -> None:
         super().__init__(message)
         self.status = status
+
+
+def status_of(error: Exception) -> int:
+    return error.status if isinstance(error, Refused) else 400
 
 
 def too_slow(seconds: float) -> Refused:
@@ -47,5 +54,6 @@ class BackendStore:
         self._backend = backend
 
     def query(self, sparql: str) -> Table:
-        _, body = self._backend.run(Request(sparql, is_own=True))
-        return to_table(pyoxigraph.parse_query_results(body, QueryResultsFormat.JSON))
+        # TSV is a third the size of JSON, and Fuseki writes it much faster.
+        _, body = self._backend.run(Request(sparql, TSV_RESULTS, is_own=True))
+        return to_table(pyoxigraph.parse_query_results(body, QueryResultsFormat.TSV))

@@ -1,28 +1,62 @@
 """The routes, and the guards around them."""
 
+from pathlib import Path
+
 from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
-from starlette.routing import Route
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
 
 from kgbuild.errors import KgbuildError
-from kgbuild.store.served import Refused
+from kgbuild.store.served import status_of
+from kgbuild.web.admission import Admission
+from kgbuild.web.headers import with_security_headers
+from kgbuild.web.pages import asking, browse, editor, entity, ontology, overview, search
+from kgbuild.web.responses import page
 from kgbuild.web.serving import LiveGraph
 from kgbuild.web.sparql import sparql
+
+_ROUTES = [
+    Route("/", overview.overview),
+    Route("/browse", browse.browse),
+    Route("/browse.csv", browse.as_csv),
+    Route("/browse.ttl", browse.as_turtle),
+    Route("/search", search.search),
+    Route("/complete", search.complete),
+    Route("/resource/{title:path}", entity.entity),
+    Route("/ontology", ontology.tree),
+    Route("/ontology/{name}", ontology.term),
+    Route("/subclasses/{name}", ontology.subclasses),
+    Route("/ask", asking.ask),
+    Route("/query", editor.editor),
+    Route("/sparql", sparql, methods=["GET", "POST"]),
+    Mount("/static", StaticFiles(directory=Path(__file__).parent / "static")),
+]
 
 
 def make_app(graph: LiveGraph) -> Starlette:
     app = Starlette(
-        routes=[Route("/sparql", sparql, methods=["GET", "POST"])],
-        # A page elsewhere could point its own host name at loopback and read the graph.
-        middleware=[Middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])],
-        exception_handlers={KgbuildError: _refusal},
+        routes=_ROUTES,
+        middleware=[
+            Middleware(with_security_headers),
+            # A page elsewhere could point its own host name at loopback and read the graph.
+            Middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"]),
+        ],
+        exception_handlers={KgbuildError: _refusal, 404: _refusal},
     )
-    app.state.graph = graph
+    app.state.graph, app.state.admission = graph, Admission(graph)
     return app
 
 
 def _refusal(request: Request, error: Exception) -> Response:
-    return PlainTextResponse(f"{error}\n", error.status if isinstance(error, Refused) else 400)
+    if isinstance(error, HTTPException):
+        status, message = error.status_code, "There is no page at this address."
+    else:
+        status, message = status_of(error), str(error)
+    if request.url.path == "/sparql" or "text/html" not in request.headers.get("accept", ""):
+        return PlainTextResponse(f"{message}\n", status)
+    return page("refusal", request, request.app.state.graph.current, status, message=message)

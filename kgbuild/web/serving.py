@@ -2,12 +2,14 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, TypeVar
 
 from kgbuild.errors import KgbuildError
 from kgbuild.graph.folder import MANIFEST, Folder
 from kgbuild.query.answers import Asker
+from kgbuild.query.browsing import Browser
 from kgbuild.store.fuseki_backend import FusekiBackend
 from kgbuild.store.oxigraph import store_path
 from kgbuild.store.oxigraph_backend import OxigraphBackend
@@ -32,8 +34,20 @@ class Served:
             self.backend = OxigraphBackend(store_path(folder), timeout)
         self.store = BackendStore(self.backend)
         self.asker = Asker(self.store, self.vocabulary, self.ontology)
+        self.browser = Browser(self.store, self.vocabulary, self.ontology)
+        self._closing = threading.Event()
+        self.preloading = threading.Thread(target=self._preload, daemon=True)
+        self.preloading.start()
+
+    def _preload(self) -> None:
+        with suppress(KgbuildError):  # the page that needs the column will report it
+            for _ in self.browser.preload():
+                if self._closing.is_set():
+                    break
 
     def close(self) -> None:
+        self._closing.set()
+        self.preloading.join()
         self.backend.close()
 
 

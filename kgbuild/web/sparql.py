@@ -1,10 +1,10 @@
 """The query operation of the SPARQL 1.1 Protocol."""
 
 import re
+from typing import NamedTuple
 from urllib.parse import parse_qsl
 
 import pyoxigraph
-from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import QueryParams
 from starlette.requests import Request as HttpRequest
 from starlette.responses import Response
@@ -12,13 +12,14 @@ from starlette.responses import Response
 from kgbuild.query.expansion import Expansion, with_prefixes
 from kgbuild.query.results import Results
 from kgbuild.store.protocol import to_table
-from kgbuild.store.served import JSON_RESULTS, Refused, Request
+from kgbuild.store.served import JSON_RESULTS, TSV_RESULTS, Refused, Request
+from kgbuild.web.admission import Admission
 from kgbuild.web.negotiation import preferred
 from kgbuild.web.serving import Served
 
 MAX_QUERY_BYTES = 256 * 1024
-_CSV, _TSV = "text/csv", "text/tab-separated-values"
-_RESULT_TYPES = (JSON_RESULTS, "application/sparql-results+xml", _CSV, _TSV)
+_CSV = "text/csv"
+_RESULT_TYPES = (JSON_RESULTS, "application/sparql-results+xml", _CSV, TSV_RESULTS)
 _GRAPH_TYPES = (
     "text/turtle",
     "application/n-triples",
@@ -32,15 +33,20 @@ _UPDATE = re.compile(
 )
 
 
+class Answer(NamedTuple):
+    media_type: str
+    body: bytes
+    notes: list[str]
+    """On the query's aliases and unknown names."""
+
+
 async def sparql(request: HttpRequest) -> Response:
     parameters = await _parameters(request)
     queries = parameters.getlist("query")
-    if "update" in parameters or any(map(_UPDATE.match, queries)):
+    if "update" in parameters:
         raise Refused(403, _READ_ONLY)
     if len(queries) != 1:
         raise Refused(400, "Give exactly one `query` parameter.")
-    if len(queries[0]) > MAX_QUERY_BYTES:
-        raise _too_long()
     accept = request.headers.get("accept", "")
     results_type = preferred(accept, (*_RESULT_TYPES, *_SYNONYMS))
     graph_type = preferred(accept, _GRAPH_TYPES)
@@ -53,28 +59,33 @@ async def sparql(request: HttpRequest) -> Response:
         tuple(parameters.getlist("default-graph-uri")),
         tuple(parameters.getlist("named-graph-uri")),
     )
-    media_type, body = await run_in_threadpool(
-        request.app.state.graph.use, lambda served: run(served, wanted)
-    )
-    return Response(body, media_type=media_type, headers={"Vary": "Accept"})
+
+    def respond(served: Served) -> Response:
+        answer = run(served, wanted)
+        return Response(answer.body, media_type=answer.media_type, headers={"Vary": "Accept"})
+
+    admission: Admission = request.app.state.admission
+    return await admission.run(respond)
 
 
-def run(served: Served, request: Request) -> tuple[str, bytes]:
-    text, _ = Expansion(served.store, served.vocabulary).resolve_aliases(request.sparql)
+def run(served: Served, request: Request) -> Answer:
+    """A client's query, with its aliases resolved and its prefixes declared."""
+    if len(request.sparql.encode()) > MAX_QUERY_BYTES:
+        raise _too_long()
+    if _UPDATE.match(request.sparql):
+        raise Refused(403, _READ_ONLY)
+    text, notes = Expansion(served.store, served.vocabulary).resolve_aliases(request.sparql)
     request = request._replace(sparql=with_prefixes(text, served.vocabulary))
-    if request.results_type not in (_CSV, _TSV):
-        return served.backend.run(request)
+    if request.results_type not in (_CSV, TSV_RESULTS):
+        return Answer(*served.backend.run(request), notes)
     media_type, body = served.backend.run(request._replace(results_type=JSON_RESULTS))
     if media_type != JSON_RESULTS:
-        return media_type, body
+        return Answer(media_type, body, notes)
     # Our own writers keep spreadsheets from running a wiki's text as formulas.
-    results = Results(
-        to_table(pyoxigraph.parse_query_results(body, pyoxigraph.QueryResultsFormat.JSON)),
-        served.vocabulary,
-    )
-    return request.results_type, (
-        results.to_csv() if request.results_type == _CSV else results.to_tsv()
-    ).encode()
+    table = to_table(pyoxigraph.parse_query_results(body, pyoxigraph.QueryResultsFormat.JSON))
+    results = Results(table, served.vocabulary)
+    written = results.to_csv() if request.results_type == _CSV else results.to_tsv()
+    return Answer(request.results_type, written.encode(), notes)
 
 
 def _too_long() -> Refused:
