@@ -51,7 +51,7 @@ def _growing_edges(low: float, high: float) -> list[float]:
     powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)))
     factors = next((f for f in ((1, 2, 5), (1, 3)) if len(f) * len(powers) < MAX_BINS), (1,))
     edges = [factor * 10.0**power for power in powers for factor in factors]
-    return _rounded(edges[:: 1 + len(edges) // MAX_BINS])
+    return _rounded(edges[:: math.ceil(len(edges) / (MAX_BINS - 1)) or 1])
 
 
 def _rounded(edges: list[float]) -> list[float]:

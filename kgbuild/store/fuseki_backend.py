@@ -9,7 +9,7 @@ from kgbuild.errors import KgbuildError
 from kgbuild.graph.folder import Folder
 from kgbuild.store.fuseki import running
 from kgbuild.store.guard import refuse_service
-from kgbuild.store.served import MAX_RESULT_BYTES, TOO_LARGE, Refused, Request, too_slow
+from kgbuild.store.served import Refused, Request, too_slow
 
 
 class FusekiBackend:
@@ -41,8 +41,7 @@ class FusekiBackend:
             ) as response:
                 for chunk in response.iter_bytes():
                     body += chunk
-                    if len(body) > MAX_RESULT_BYTES:
-                        raise Refused(413, TOO_LARGE)
+                    request.check_size(len(body))
         except httpx.TransportError as error:
             if time.monotonic() < deadline:
                 raise Refused(502, f"Fuseki did not answer: {error}") from None

@@ -15,21 +15,24 @@ from pyoxigraph import NamedNode, QueryResultsFormat, QueryTriples, RdfFormat
 from kgbuild.errors import KgbuildError
 from kgbuild.store.guard import refuse_service
 from kgbuild.store.protocol import syntax_error
-from kgbuild.store.served import MAX_RESULT_BYTES, TOO_LARGE, Refused, Request
+from kgbuild.store.served import Request, status_of
 
 MAX_MEMORY_BYTES = 2 << 30
 
 
 class _Capped(io.BytesIO):
+    def __init__(self, request: Request) -> None:
+        super().__init__()
+        self._request = request
+
     def write(self, data: Any) -> int:
-        if self.tell() > MAX_RESULT_BYTES:
-            raise Refused(413, TOO_LARGE)
+        self._request.check_size(self.tell())
         return super().write(data)
 
 
 def answer(store: pyoxigraph.Store, request: Request) -> tuple[int, str, bytes]:
     """A status, a media type and a body."""
-    output = _Capped()
+    output = _Capped(request)
     try:
         if not request.is_own:
             refuse_service(request.sparql)
@@ -46,8 +49,7 @@ def answer(store: pyoxigraph.Store, request: Request) -> tuple[int, str, bytes]:
     except SyntaxError as error:
         return 400, "", str(syntax_error(request.sparql, error)).encode()
     except (KgbuildError, RuntimeError, ValueError, OSError) as error:
-        is_large = output.tell() > MAX_RESULT_BYTES
-        return (413, "", TOO_LARGE.encode()) if is_large else (400, "", str(error).encode())
+        return status_of(error), "", str(error).encode()
 
 
 def _leave_with_parent(parent: int) -> None:

@@ -1,17 +1,20 @@
 """A store that answers many clients, within limits of time and size."""
 
+import threading
 from typing import NamedTuple, Protocol
 
 import pyoxigraph
 from pyoxigraph import QueryResultsFormat
 
 from kgbuild.errors import KgbuildError
-from kgbuild.store.protocol import Table, to_table
+from kgbuild.store.protocol import Store, Table, to_table
 
 MAX_RESULT_BYTES = 64 * 1024 * 1024
-TOO_LARGE = f"The results are larger than {MAX_RESULT_BYTES >> 20} MB. Add a LIMIT, or use `kgbuild export`."
+MAX_OWN_RESULT_BYTES = 512 * 1024 * 1024
 CLIENT_QUERIES = 20
 BUSY = "The server is busy with other queries. Try again shortly."
+_REMEMBERED_QUERIES = 500
+_REMEMBERED_ROWS = 1000
 TSV_RESULTS = "text/tab-separated-values"
 JSON_RESULTS = "application/sparql-results+json"
 
@@ -39,6 +42,14 @@ class Request(NamedTuple):
     is_own: bool = False
     """Written by kgbuild itself, and so neither checked nor queued behind clients' queries."""
 
+    def check_size(self, result_bytes: int) -> None:
+        limit = MAX_OWN_RESULT_BYTES if self.is_own else MAX_RESULT_BYTES
+        if result_bytes > limit:
+            advice = "Use" if self.is_own else "Add a LIMIT, or use"
+            raise Refused(
+                413, f"The results are larger than {limit >> 20} MB. {advice} `kgbuild export`."
+            )
+
 
 class Backend(Protocol):
     def run(self, request: Request) -> tuple[str, bytes]:
@@ -57,3 +68,21 @@ class BackendStore:
         # TSV is a third the size of JSON, and Fuseki writes it much faster.
         _, body = self._backend.run(Request(sparql, TSV_RESULTS, is_own=True))
         return to_table(pyoxigraph.parse_query_results(body, QueryResultsFormat.TSV))
+
+
+class RememberingStore:
+    """Keeps recent small answers: reading questions and aliases repeats the same look-ups."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._tables: dict[str, Table] = {}
+        self._lock = threading.Lock()
+
+    def query(self, sparql: str) -> Table:
+        table = self._tables.get(sparql) or self._store.query(sparql)
+        if len(table.rows) <= _REMEMBERED_ROWS:
+            with self._lock:
+                self._tables[sparql] = table
+                if len(self._tables) > _REMEMBERED_QUERIES:
+                    del self._tables[next(iter(self._tables))]
+        return table

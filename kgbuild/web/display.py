@@ -12,7 +12,7 @@ from kgbuild.values.dates import show_date
 
 _WEB_ADDRESS = re.compile(r"https?://[^\s/\\]\S*", re.IGNORECASE)
 # For each SI unit: from which size on to use another, that unit's size, and its name.
-_EVERYDAY_UNITS = {
+_EVERYDAY_UNITS: dict[str, list[tuple[float, float, str]]] = {
     "m": [(1e4, 1e3, "km")],
     "m2": [(1e5, 1e6, "km²"), (0, 1, "m²")],
     "m3": [(0, 1, "m³")],

@@ -10,10 +10,11 @@ from kgbuild.errors import KgbuildError
 from kgbuild.graph.folder import MANIFEST, Folder
 from kgbuild.query.answers import Asker
 from kgbuild.query.browsing import Browser
+from kgbuild.query.expansion import Expansion
 from kgbuild.store.fuseki_backend import FusekiBackend
 from kgbuild.store.oxigraph import store_path
 from kgbuild.store.oxigraph_backend import OxigraphBackend
-from kgbuild.store.served import Backend, BackendStore
+from kgbuild.store.served import Backend, BackendStore, RememberingStore
 
 BackendName = Literal["oxigraph", "fuseki"]
 T = TypeVar("T")
@@ -33,11 +34,13 @@ class Served:
         else:
             self.backend = OxigraphBackend(store_path(folder), timeout)
         self.store = BackendStore(self.backend)
-        self.asker = Asker(self.store, self.vocabulary, self.ontology)
+        look_ups = RememberingStore(self.store)
+        self.asker = Asker(look_ups, self.vocabulary, self.ontology)
+        self.expansion = Expansion(look_ups, self.vocabulary)
         self.browser = Browser(self.store, self.vocabulary, self.ontology)
         self._closing = threading.Event()
-        self.preloading = threading.Thread(target=self._preload, daemon=True)
-        self.preloading.start()
+        self._preloading = threading.Thread(target=self._preload, daemon=True)
+        self._preloading.start()
 
     def _preload(self) -> None:
         with suppress(KgbuildError):  # the page that needs the column will report it
@@ -47,7 +50,7 @@ class Served:
 
     def close(self) -> None:
         self._closing.set()
-        self.preloading.join()
+        self._preloading.join()
         self.backend.close()
 
 

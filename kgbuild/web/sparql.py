@@ -9,7 +9,7 @@ from starlette.datastructures import QueryParams
 from starlette.requests import Request as HttpRequest
 from starlette.responses import Response
 
-from kgbuild.query.expansion import Expansion, with_prefixes
+from kgbuild.query.expansion import with_prefixes
 from kgbuild.query.results import Results
 from kgbuild.store.protocol import to_table
 from kgbuild.store.served import JSON_RESULTS, TSV_RESULTS, Refused, Request
@@ -74,7 +74,7 @@ def run(served: Served, request: Request) -> Answer:
         raise _too_long()
     if _UPDATE.match(request.sparql):
         raise Refused(403, _READ_ONLY)
-    text, notes = Expansion(served.store, served.vocabulary).resolve_aliases(request.sparql)
+    text, notes = served.expansion.resolve_aliases(request.sparql)
     request = request._replace(sparql=with_prefixes(text, served.vocabulary))
     if request.results_type not in (_CSV, TSV_RESULTS):
         return Answer(*served.backend.run(request), notes)

@@ -1,6 +1,8 @@
 import os
 import shutil
 
+import httpx
+import lxml.html
 import pytest
 from playwright.sync_api import sync_playwright
 
@@ -12,6 +14,24 @@ def server(request, tmp_path_factory, demo):
     folder = shutil.copytree(demo.folder.root, tmp_path_factory.mktemp("served") / "graph")
     with kgbuild.serve(folder, port=0, backend=request.param, timeout=3) as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def client(server):
+    with httpx.Client(base_url=server.url, timeout=30) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def visit(client):
+    """Gives the parsed page at a path."""
+
+    def parsed(path, status=200):
+        response = client.get(path, headers={"Accept": "text/html"})
+        assert response.status_code == status, response.text
+        return lxml.html.fromstring(response.text)
+
+    return parsed
 
 
 @pytest.fixture(scope="module")

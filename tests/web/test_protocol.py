@@ -3,6 +3,7 @@ import signal
 import socket
 import subprocess
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import psutil
@@ -72,10 +73,31 @@ def test_service_reaches_no_other_server(server, keyword):
     assert post(server, 'ASK { ?service ?p "service" }').status_code == 200
 
 
+def test_results_over_the_size_limit_are_refused(server):
+    doubled = "".join(f"BIND (CONCAT(?s{n}, ?s{n}) AS ?s{n + 1}) " for n in range(16))
+    rows = " ".join(map(str, range(70)))
+    response = post(
+        server, f"SELECT ?s16 {{ BIND ('{'x' * 16}' AS ?s0) {doubled} VALUES ?n {{ {rows} }} }}"
+    )
+    assert (response.status_code, "64 MB" in response.text) == (413, True)
+
+
 def test_the_time_limit_ends_a_query(server):
     response = post(server, RUNAWAY)
     assert (response.status_code, "time limit" in response.text) == (503, True)
     assert post(server, "ASK {}").status_code == 200
+
+
+def test_clients_get_their_own_answers_beside_runaway_queries(server, client):
+    def echo(number):
+        answer = client.post("/sparql", data={"query": f"SELECT ({number} AS ?n) {{}}"}).json()
+        return int(answer["results"]["bindings"][0]["n"]["value"])
+
+    with ThreadPoolExecutor(8) as pool:
+        runaways = [pool.submit(post, server, RUNAWAY) for _ in range(2)]
+        assert list(pool.map(echo, range(60))) == list(range(60))
+        assert client.get("/browse?class=Person").status_code == 200
+    assert [each.result().status_code for each in runaways] == [503, 503]
 
 
 def test_fusekis_own_port_is_read_only(server):

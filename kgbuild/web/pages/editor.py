@@ -29,7 +29,8 @@ def editor(request: Request, served: Served) -> Response:
     if (ending := request.query_params.get("format")) in _DOWNLOADS:
         answer = run(served, StoreRequest(sparql, _DOWNLOADS[ending]))
         return download(answer.body, answer.media_type, f"results.{ending}")
-    table, notes, problem = None, [], None
+    table, problem = None, None
+    notes: list[str] = []
     try:
         if sparql.strip():
             media_type, body, notes = run(served, StoreRequest(sparql))

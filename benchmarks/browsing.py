@@ -1,0 +1,169 @@
+"""The served graph on both back ends: facet pages, questions, expansion, and twenty clients.
+
+Usage: python benchmarks/browsing.py GRAPH [--backend NAME] [--seconds N]
+The questions suit a graph of the English Wikipedia.
+"""
+
+import argparse
+import html
+import random
+import re
+import statistics
+import subprocess
+import time
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import httpx
+import psutil
+from measuring import KGBUILD, measure
+
+from kgbuild.graph.folder import Folder
+from kgbuild.query.named import example_queries
+
+CLIENTS, RUNAWAY_CLIENTS, TIME_LIMIT = 20, 3, 10
+RUNAWAY = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i }"
+QUESTIONS = [
+    "performers born in Chicago", "musicians who died in Nashville", "actors born in Texas",
+    "philosophers who died in Paris", "ballplayers born in California", "the longest river",
+    "athletes taller than 2 m", "people educated at Brown University", "French philosophers",
+    "mathematicians born before 1700", "companies founded before 1860", "firms based in Chicago",
+    "movies released in 2007", "rivers longer than 500 km", "writers who died after 2000",
+    "cities with a population over 1 million", "films directed by Woody Allen",
+    "What scientists born before 1920 won the Nobel prize?", "singers born in the 1950s",
+    "How many politicians were born in Ohio?",
+]  # fmt: skip
+EXPANDED = {
+    "performers": "SELECT (COUNT(DISTINCT ?x) AS ?n) {{ ?x {} kgo:Performer }}",
+    "people": "SELECT (COUNT(DISTINCT ?x) AS ?n) {{ ?x {} kgo:Person }}",
+    "Chicago's performers": "SELECT DISTINCT ?x {{ ?x kgo:birthPlace kg:Chicago ; {} kgo:Performer }} ORDER BY ?x",
+}
+NARROWING_LINK = re.compile(r'href="(/browse\?[^"]*(?:has|min)\.[^"]*)"')
+
+
+def is_busy(server: psutil.Process) -> bool:
+    """Over the next second, counting its store's processes."""
+    family = [server, *server.children(recursive=True)]
+    before = sum(member.cpu_times().user for member in family)
+    time.sleep(1)
+    return sum(member.cpu_times().user for member in family) - before > 0.03
+
+
+@contextmanager
+def serving(graph: str, backend: str) -> Iterator[httpx.Client]:
+    """A server of its own process, once it has read its facet columns and gone idle."""
+    command = [
+        *KGBUILD,
+        "serve",
+        graph,
+        "--port=0",
+        f"--backend={backend}",
+        f"--timeout={TIME_LIMIT}",
+    ]
+    with psutil.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            url = next(line.split()[-1] for line in server.stderr if line.startswith("Browser"))
+            start = time.perf_counter()
+            while is_busy(server):
+                pass
+            megabytes = server.memory_info().rss / 1e6
+            print(f"  idle after {time.perf_counter() - start - 1:.0f} s, front {megabytes:.0f} MB")
+            with httpx.Client(base_url=url, timeout=120, trust_env=False) as client:
+                yield client
+            assert server.poll() is None, "the server crashed"
+        finally:
+            server.terminate()
+
+
+def milliseconds(response: httpx.Response) -> float:
+    return response.raise_for_status().elapsed.total_seconds() * 1000
+
+
+def report(name: str, responses: list[httpx.Response], target: int) -> None:
+    times = sorted(map(milliseconds, responses))
+    print(
+        f"  {len(times)} {name}: median {statistics.median(times):.0f} ms, "
+        f"95th percentile {statistics.quantiles(times, n=20, method='inclusive')[-1]:.0f} ms, "
+        f"{sum(each < target for each in times) / len(times):.0%} under {target} ms"
+    )
+    for response in sorted(responses, key=milliseconds)[-3:]:
+        print(f"    {milliseconds(response):.0f} ms {response.url.query.decode()[:100]}")
+
+
+def facet_pages(client: httpx.Client, graph: str) -> list[httpx.Response]:
+    """The ten largest classes and thirty others, each then narrowed twice. No page comes twice."""
+    chance = random.Random(0)
+    classes = sorted(
+        Folder.open(graph).ontology.classes.values(), key=lambda c: (-c.instances, c.id)
+    )
+    others = [each for each in classes[10:] if each.instances >= 20]
+    pages: dict[str, httpx.Response] = {}
+    for each in classes[:10] + chance.sample(others, min(30, len(others))):
+        links = [f"/browse?class={each.id}"]
+        for _ in range(3):
+            if links := [link for link in links if link not in pages]:
+                link = chance.choice(links)
+                pages[link] = client.get(link)
+                links = list(map(html.unescape, NARROWING_LINK.findall(pages[link].text)))
+    return list(pages.values())
+
+
+def compare_expansion(client: httpx.Client) -> None:
+    for name, template in EXPANDED.items():
+        runs = [
+            [client.post("/sparql", data={"query": template.format(path)}) for _ in range(5)]
+            for path in ("a", "kgb:statedType/rdfs:subClassOf*")
+        ]
+        assert runs[0][0].json() == runs[1][0].json()
+        plain, path = (statistics.median(map(milliseconds, each)) for each in runs)
+        print(f"  {name}: expanded {plain:.1f} ms, path {path:.1f} ms, {path / plain:.1f} times")
+
+
+def load(client: httpx.Client, urls: list[httpx.URL], seconds: float) -> Counter[str]:
+    """Every answer is compared with the one that the idle server gave."""
+    expected = {url: client.get(url).raise_for_status().content for url in urls}
+    deadline = time.monotonic() + seconds
+
+    def visit(number: int) -> Counter[str]:
+        chance, outcomes = random.Random(number), Counter[str]()
+        while time.monotonic() < deadline:
+            if number < RUNAWAY_CLIENTS:
+                response = client.post("/sparql", data={"query": RUNAWAY})
+                outcomes["runaways ended" if response.status_code == 503 else "WRONG"] += 1
+            elif (response := client.get(url := chance.choice(urls))).is_error:
+                outcomes[f"REFUSED ({response.status_code})"] += 1
+            else:
+                outcomes["right" if response.content == expected[url] else "WRONG"] += 1
+        return outcomes
+
+    with ThreadPoolExecutor(CLIENTS) as pool:
+        return sum(pool.map(visit, range(CLIENTS)), Counter())
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("graph")
+    parser.add_argument("--backend", choices=["oxigraph", "fuseki"])
+    parser.add_argument("--seconds", type=float, default=60, help="of the load test")
+    options = parser.parse_args()
+    cold = [measure(*KGBUILD, "ask", options.graph, question) for question in QUESTIONS[:3]]
+    print(f"cold ask, median of 3: {sorted(cold)[1]}")
+    for backend in [options.backend] if options.backend else ["oxigraph", "fuseki"]:
+        print(backend)
+        with serving(options.graph, backend) as client:
+            report("facet pages", pages := facet_pages(client, options.graph), 300)
+            asked = [client.get("/ask", params={"question": each}) for each in QUESTIONS]
+            report("questions", asked, 200)
+            compare_expansion(client)
+            if options.seconds:
+                urls = [each.url for each in pages[::6] + asked] + [
+                    client.base_url.join("/sparql").copy_set_param("query", each)
+                    for each in example_queries().values()
+                ]
+                print(f"  {CLIENTS} clients: {dict(load(client, urls, options.seconds))}")
+
+
+if __name__ == "__main__":
+    main()

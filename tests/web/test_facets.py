@@ -1,0 +1,134 @@
+import csv
+import io
+from urllib.parse import parse_qsl
+
+import httpx
+import lxml.html
+import pytest
+import rdflib
+from hypothesis import given
+from hypothesis import strategies as st
+from wikis import box, build
+
+import kgbuild
+from kgbuild.query.histograms import MAX_BINS, histogram
+from kgbuild.query.selection import Selection
+from kgbuild.web.responses import PAGE_SIZE
+
+SELECTIONS = [
+    "",
+    "class=Person",
+    "class=performing artist&sort=-",
+    "class=Person&has.birthPlace=Chicago&sort=-birthDate",
+    "class=Person&min.birthDate=1925&max.birthDate=1960&sort=deathDate",
+    "class=Person&q=FINCH od",
+    "class=River&min.length=1 km&sort=-length",
+]
+keys = st.sampled_from(
+    ["class", "q", "sort", "page", "facet", "has.a", "min.a", "find.b", "x", "has."]
+)
+selections = st.lists(st.tuples(keys, st.text())).map(Selection.of)
+
+
+def total(document):
+    return int(document.get_element_by_id("total").text.replace(",", ""))
+
+
+def csv_rows(client, selection):
+    text = client.get(f"/browse.csv?{selection}").raise_for_status().text
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+@pytest.mark.parametrize("selection", SELECTIONS)
+def test_the_shown_sparql_gives_the_list_in_its_order(client, visit, selection):
+    document = visit(f"/browse?{selection}")
+    answer = client.post("/sparql", data={"query": document.findtext(".//pre")}).json()
+    iris = [row["x"]["value"] for row in answer["results"]["bindings"]]
+    assert iris == [row["iri"] for row in csv_rows(client, selection)]
+    assert len(iris) == total(document) > 0
+
+
+@pytest.mark.parametrize("selection", ["class=Person", "class=River", "class=Person&q=a"])
+def test_every_count_is_what_choosing_it_gives(visit, selection):
+    document = visit(f"/browse?{selection}")
+    choices = [(a, a[-1].text) for a in document.xpath("//ul[@class='choices']//a")]
+    bars = [
+        (a, a.get("title").rpartition(": ")[2]) for a in document.xpath("//*[@class='histogram']/a")
+    ]
+    assert choices and bars
+    for link, count in choices + bars:
+        assert total(visit(link.get("href"))) == int(count), link.get("href")
+
+
+def test_values_of_one_facet_widen_and_facets_narrow(client, visit):
+    def found(selection):
+        return {row["title"] for row in csv_rows(client, f"class=Person&{selection}")}
+
+    places = visit("/browse?class=Person").xpath("//*[@id='values-birthPlace']//a/span[1]/text()")
+    anywhere = found("&".join(f"has.birthPlace={place}" for place in places))
+    chicago, early = found("has.birthPlace=Chicago"), found("max.birthDate=1940")
+    assert anywhere == set().union(*(found(f"has.birthPlace={p}") for p in places)) > chicago
+    assert found("has.birthPlace=Chicago&max.birthDate=1940") == chicago & early < chicago
+
+
+def test_a_wordnet_class_has_the_facets_of_its_template_classes(visit, demo):
+    assert not demo.folder.ontology.classes["Performer"].attributes
+    assert visit("/browse?class=Performer").xpath("//section[@aria-label='birth place']")
+
+
+def test_turtle_describes_the_selection(client):
+    graph = rdflib.Graph().parse(data=client.get("/browse.ttl?class=River").text, format="turtle")
+    assert set(map(str, graph.subjects())) == {
+        row["iri"] for row in csv_rows(client, "class=River")
+    }
+
+
+@pytest.mark.parametrize(
+    ("selection", "message"),
+    [
+        ("class=Rivver", "Did you mean: river"),
+        ("has.nothing=1", "no property called"),
+        ("min.birthDate=soon", "as a year"),
+        ("class=River&min.length=5 kg", "in m or a unit like it"),
+        ("min.birthPlace=1", "with has.birthPlace"),
+        ("sort=birthPlace", "Sort by a date or a number"),
+    ],
+)
+def test_a_filter_that_cannot_apply_is_refused_and_not_dropped(visit, selection, message):
+    assert message in visit(f"/browse?{selection}", 400).text_content()
+
+
+def test_pages_cover_the_list_once(tmp_path):
+    rivers = {f"Wend {n}": box("Infobox river", length=f"{n} km") for n in range(1, PAGE_SIZE + 6)}
+    build(tmp_path, rivers)
+    with kgbuild.serve(tmp_path / "graph", port=0) as server:
+        following, seen = ["?class=River&sort=length"], []
+        while following:
+            document = lxml.html.fromstring(httpx.get(f"{server.url}/browse{following[0]}").text)
+            seen += document.xpath("//tbody/tr/th/a/text()")
+            following = document.xpath("//a[@rel='next']/@href")
+    assert seen == list(rivers)
+
+
+@given(selections)
+def test_a_selection_survives_its_address(selection):
+    assert Selection.of(parse_qsl(str(selection))) == selection
+
+
+@given(selections, st.text().filter(str.strip))
+def test_toggling_twice_only_returns_to_the_first_page(selection, value):
+    assert selection.toggle("has.a", value).toggle("has.a", value) == selection.without("page")
+
+
+@given(st.lists(st.integers(-5000, 3000), min_size=1))
+def test_bins_of_years_hold_each_year_once(years):
+    bins = histogram([(year, str(n)) for n, year in enumerate(years)], is_years=True)
+    assert sum(each.entities for each in bins) == len(years)
+    assert len(bins) <= MAX_BINS
+
+
+@given(st.lists(st.floats(-1e30, 1e30), min_size=1))
+def test_bins_of_amounts_leave_none_out(amounts):
+    bins = histogram([(amount, str(n)) for n, amount in enumerate(amounts)], is_years=False)
+    assert all(any(each.low <= amount <= each.high for each in bins) for amount in amounts)
+    assert len(bins) <= MAX_BINS
