@@ -36,10 +36,17 @@ QUESTIONS = [
     "How many politicians were born in Ohio?",
 ]  # fmt: skip
 EXPANDED = {
-    "performers": "SELECT (COUNT(DISTINCT ?x) AS ?n) {{ ?x {} kgo:Performer }}",
-    "people": "SELECT (COUNT(DISTINCT ?x) AS ?n) {{ ?x {} kgo:Person }}",
-    "Chicago's performers": "SELECT DISTINCT ?x {{ ?x kgo:birthPlace kg:Chicago ; {} kgo:Performer }} ORDER BY ?x",
+    "performers": "SELECT (COUNT({distinct} ?x) AS ?n) {{ ?x {typed} kgo:Performer }}",
+    "people": "SELECT (COUNT({distinct} ?x) AS ?n) {{ ?x {typed} kgo:Person }}",
+    "performers born in Chicago": (
+        "SELECT {distinct} ?x {{ ?x kgo:birthPlace kg:Chicago ; {typed} kgo:Performer }} ORDER BY ?x"
+    ),
 }
+# The closure has each type once. A path reaches it once for each stated class, so needs DISTINCT.
+FORMS = [
+    {"typed": "a", "distinct": ""},
+    {"typed": "kgb:statedType/rdfs:subClassOf*", "distinct": "DISTINCT"},
+]
 NARROWING_LINK = re.compile(r'href="(/browse\?[^"]*(?:has|min)\.[^"]*)"')
 
 
@@ -111,11 +118,12 @@ def facet_pages(client: httpx.Client, graph: str) -> list[httpx.Response]:
 
 
 def compare_expansion(client: httpx.Client) -> None:
+    def repeated(query: str) -> list[httpx.Response]:
+        return [client.post("/sparql", data={"query": query}) for _ in range(9)]
+
+    print(f"  an empty query: {statistics.median(map(milliseconds, repeated('ASK {}'))):.1f} ms")
     for name, template in EXPANDED.items():
-        runs = [
-            [client.post("/sparql", data={"query": template.format(path)}) for _ in range(5)]
-            for path in ("a", "kgb:statedType/rdfs:subClassOf*")
-        ]
+        runs = [repeated(template.format(**form)) for form in FORMS]
         assert runs[0][0].json() == runs[1][0].json()
         plain, path = (statistics.median(map(milliseconds, each)) for each in runs)
         print(f"  {name}: expanded {plain:.1f} ms, path {path:.1f} ms, {path / plain:.1f} times")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from kgbuild.values.model import decimal_text
 
 MAX_BINS = 16
-_OUTLIER_SHARE = 0.02
+_OUTLIER_SHARE = 0.05
 _SKEWED = 20  # of the largest usual value to the median: beyond it, bins grow by factors
 
 

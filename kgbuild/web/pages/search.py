@@ -32,7 +32,7 @@ def search(request: Request, served: Served) -> Response:
 def complete(request: Request, served: Served) -> Response:
     classes, hits = _found(request, served, classes=3, pages=7)
     options = [
-        (each.name, f"class of {each.instances:,}", address("/browse", **{"class": each.id}))
+        (each.name, f"class · {each.instances:,}", address("/browse", **{"class": each.id}))
         for each in classes
     ]
     options += [(hit.title, "", resource_path(hit.title)) for hit in hits]
