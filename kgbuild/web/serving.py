@@ -2,16 +2,19 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, TypeVar
 
 from kgbuild.errors import KgbuildError
 from kgbuild.graph.folder import MANIFEST, Folder
 from kgbuild.query.answers import Asker
+from kgbuild.query.browsing import Browser
+from kgbuild.query.expansion import Expansion
 from kgbuild.store.fuseki_backend import FusekiBackend
 from kgbuild.store.oxigraph import store_path
 from kgbuild.store.oxigraph_backend import OxigraphBackend
-from kgbuild.store.served import Backend, BackendStore
+from kgbuild.store.served import Backend, BackendStore, RememberingStore
 
 BackendName = Literal["oxigraph", "fuseki"]
 T = TypeVar("T")
@@ -31,9 +34,23 @@ class Served:
         else:
             self.backend = OxigraphBackend(store_path(folder), timeout)
         self.store = BackendStore(self.backend)
-        self.asker = Asker(self.store, self.vocabulary, self.ontology)
+        look_ups = RememberingStore(self.store)
+        self.asker = Asker(look_ups, self.vocabulary, self.ontology)
+        self.expansion = Expansion(look_ups, self.vocabulary)
+        self.browser = Browser(self.store, self.vocabulary, self.ontology)
+        self._closing = threading.Event()
+        self._preloading = threading.Thread(target=self._preload, daemon=True)
+        self._preloading.start()
+
+    def _preload(self) -> None:
+        with suppress(KgbuildError):  # the page that needs the column will report it
+            for _ in self.browser.preload():
+                if self._closing.is_set():
+                    break
 
     def close(self) -> None:
+        self._closing.set()
+        self._preloading.join()
         self.backend.close()
 
 
