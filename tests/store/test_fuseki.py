@@ -4,7 +4,7 @@ import os
 
 import httpx
 import pytest
-from wikis import box, build, failure, run
+from wikis import box, build, failure, page_xml, run, write_dump
 
 import kgbuild
 from kgbuild.query.named import example_queries
@@ -80,3 +80,19 @@ def test_failures_are_explained_without_the_password(demo, url):
     )
     message = failure("query", "--endpoint", f"http://ann:s3cret@localhost:{free_port()}/ds", COUNT)
     assert "Cannot reach" in message and "s3cret" not in message
+
+
+@pytest.mark.parametrize("graph_iri", [None, "urn:graph:wiki"])
+def test_a_loaded_fuseki_follows_updates_even_after_missing_one(url, tmp_path, graph_iri):
+    def change(km, **options):
+        page = page_xml("Wend", box("Infobox river", length=f"{km} km"), km)
+        kgbuild.update(tmp_path / "graph", write_dump(tmp_path / "new.xml", [page]), **options)
+
+    follower = endpoint(url, graph=graph_iri)
+    build(tmp_path, {"Wend": box("Infobox river", length="1 km")}).load(follower)
+    for km, options in ((2, {"endpoint": follower}), (3, {}), (4, {"endpoint": follower})):
+        change(km, **options)
+        if options:
+            everything = "SELECT * { ?s ?p ?o }"
+            local = kgbuild.open(tmp_path / "graph").query(everything)
+            assert set(follower.query(everything).table.rows) == set(local.table.rows)

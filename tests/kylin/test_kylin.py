@@ -1,0 +1,81 @@
+import json
+
+import pytest
+from wikis import GERMAN, box, build, facts, failure, run, titles
+
+import kgbuild
+from kgbuild.kylin.document_classifier import classify, heuristic_classes, train_classifier
+from kgbuild.kylin.model import Calibration
+from kgbuild.matching.documents import Document
+
+
+def from_prose(graph, title):
+    found = facts(graph, subject=title, extractor="kylin")
+    return {f["property"].rpartition("/")[2]: f for f in found if f["mention"]}
+
+
+def test_extractors_are_learned_from_the_wikis_own_infoboxes(mills, make_mill):
+    found = from_prose(mills, make_mill(60)[0])
+    assert (found["raised"]["kind"], found["raised"]["value"]) == ("date", "1880-05-04")
+    assert (found["stream"]["kind"], found["stream"]["value"]) == ("entity", "River Dunn")
+    assert found["raised"]["evidence"] == "Its wheel was raised on 4 May 1880 by local men."
+    assert found["raised"]["property"] == facts(mills, attribute="raised")[0]["property"]
+    assert "mood" not in found
+
+
+def test_prose_never_replaces_the_infobox_and_check_lists_the_conflict(mills, make_mill):
+    title = make_mill(61)[0]
+    assert "raised" not in from_prose(mills, title)
+    [conflict] = json.loads(run("check", mills.folder.root, "--format", "json").stdout)
+    assert (conflict["page"], conflict["infobox"], conflict["prose"]) == (title, "4 May 1600", "4 May 1883")
+    assert mills.show(title).conflicts == mills.check()
+
+
+def test_complete_proposes_an_infobox_with_its_evidence(mills, make_mill):
+    wikitext = run("complete", mills.folder.root, make_mill(60)[0]).stdout
+    assert wikitext.startswith("{{Infobox watermill\n")
+    assert "| stream = [[River Dunn]] <!-- 0.9" in wikitext and "It draws water from" in wikitext
+    assert "no value" in failure("complete", mills.folder.root, make_mill(1)[0])
+
+
+def test_complete_reads_a_text_file(demo, tmp_path):
+    (tmp_path / "a.txt").write_text("Ada Roe (born May 3, 1950) is an American\njazz singer. She was born in Dayton, Ohio.")
+    wikitext = run("complete", demo.folder.root, "Ada Roe", "--text", tmp_path / "a.txt").stdout
+    assert "= 3 May 1950" in wikitext and "= Dayton, Ohio" in wikitext
+
+
+def test_models_can_be_reused_on_another_dump(mills, make_mill, tmp_path):
+    wiki = dict([make_mill(1), make_mill(70, infobox=False)])
+    graph = build(tmp_path, wiki, extract="infobox,kylin", models=mills.folder.root)
+    assert from_prose(graph, make_mill(70)[0])["raised"]["value"] == "1910-05-04"
+
+
+def test_the_shipped_extractors_serve_a_tiny_wiki_and_a_query_can_leave_them_out(demo):
+    assert "Corwin Adeyemi" in titles(demo.ask("performers born in Chicago"))
+    assert "Corwin Adeyemi" not in titles(demo.ask("performers born in Chicago", prose=False))
+    assert not demo.query("ASK { kg:Corwin_Adeyemi kgo:birthPlace ?place }", prose=False)
+
+
+def test_an_extractor_that_cannot_reach_the_precision_adds_nothing():
+    calibration = Calibration([], [(0.9, 0.93), (0.8, 0.88), (0.7, 0.91), (0.6, 0.8)])
+    assert [calibration.threshold(p) for p in (0.8, 0.9, 0.95)] == [0.6, 0.7, None]
+
+
+def test_the_document_classifiers():
+    names = {"watermill": "Watermill", "river": "River"}
+    document = Document("A", [], ["Watermills in Kent", "Rivers of Kent"], lists=["List of watermills"])
+    assert heuristic_classes(document, names) == ["Watermill"]
+    classifier = train_classifier([([word, f"noise {n % 7}"], word.title()) for n in range(40) for word in "abc"])
+    assert classify(classifier, ["b", "noise 1"])["B"] > 0.9
+
+
+def test_prose_extractors_step_aside_on_a_wiki_in_another_language(tmp_path):
+    wiki = {"Au": box("Infobox Ort", Name="Au") + "Au ist ein Dorf am Fluss."}
+    graph = build(tmp_path, wiki, site={"language": "de", "namespaces": GERMAN}, extract=None)
+    assert "stepped aside" in graph.summary.notes[0]
+
+
+@pytest.mark.parametrize("options", [{"precision": 90}, {"extract": "kylin"}, {"extract": "infobox,kyln"}])
+def test_bad_options_are_refused(tmp_path, options):
+    with pytest.raises(kgbuild.KgbuildError):
+        build(tmp_path, {"A": box("Infobox a", name="b")}, **options)
