@@ -17,6 +17,12 @@ Method = OneOf["svm", "mln", "joint"]
 METHODS: tuple[Method, ...] = ("svm", "mln", "joint")
 DEFAULT_METHOD: Method = "joint"
 Weights = dict[str, float]
+# A corpus without template pages or history cannot teach these; a learned weight replaces them.
+_UNSEEN_FEATURES = {
+    "isa: template is in the parent's category": 4.0,
+    "isa: editors specialise the parent": 3.0,
+    "isa: editors moved pages between them": 0.5,
+}
 
 
 class Problem(NamedTuple):
@@ -71,7 +77,8 @@ def _mapping_features(draft: Draft) -> Iterator[str]:
 
 
 def shipped_weights() -> dict[Method, Weights]:
-    return dict(json.loads((bundled("ontology") / "weights.json").read_bytes()))
+    learned = json.loads((bundled("ontology") / "weights.json").read_bytes())
+    return {method: _UNSEEN_FEATURES | learned[method] for method in METHODS}
 
 
 def infer(problem: Problem, method: Method, weights: Weights) -> Beliefs:

@@ -87,12 +87,12 @@ class Expansion:
             or self._select(f"SELECT ?kind {{ <{iri}> a ?kind }}")
         ):
             return []
-        words = string("".join(split_words(name, english=False)))
+        words = string("".join(split_words(name, english=False)).removesuffix("s"))
         is_class = name[0].isupper()
         kind = "kgb:instances ?size" if is_class else "kgb:valueType ?size"
         meant = self._select(f"""
             SELECT DISTINCT ?x ?size {{ ?x {kind} ; rdfs:label|skos:altLabel ?name
-                FILTER (REPLACE(LCASE(?name), "[ .-]", "") = {words}) }} ORDER BY DESC(?size) ?x
+                FILTER (REPLACE(LCASE(?name), "[ .-]|s$", "") = {words}) }} ORDER BY DESC(?size) ?x
         """)
         if not meant:
             names = [

@@ -15,9 +15,9 @@ from kgbuild.kog.taxonomy import Taxonomy
 from kgbuild.lexicon.words import split_words
 
 
-def pages(template, count, sentence, name="Thing", **fields):
+def pages(template, count, sentence, stem="Thing", **fields):
     return {
-        f"{name} {n}": box(template, **{k: v.format(n=n) for k, v in fields.items()}) + f"'''{name} {n}''' {sentence}"
+        f"{stem} {n}": box(template, **{k: v.format(n=n) for k, v in fields.items()}) + f"'''{stem} {n}''' {sentence}"
         for n in range(count)
     }
 
