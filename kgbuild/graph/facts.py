@@ -67,12 +67,14 @@ def make_facts(db: Database, ontology: Ontology, site: Site, others: str | None 
         SELECT b.title AS page, revision, entity, 'rdf:type' AS property, 'class' AS kind,
             t.class AS value, template, 'infobox' AS extractor,
             {INFOBOX_CONFIDENCE} AS confidence, '{{{{' || template || '}}}}' AS evidence
-        FROM (SELECT title, revision, unnest(entities) AS entity, unnest(templates) AS template
-              FROM pages) b
+        FROM (SELECT title, revision, unnest(entities) AS entity, unnest(templates) AS template,
+                  templates[1] AS main FROM pages) b
         JOIN template_classes t USING (template)
         LEFT JOIN class_kinds USING (class) LEFT JOIN page_kinds own ON own.title = entity
         -- Bands share their infobox with solo musicians, but are not people.
-        WHERE NOT coalesce(class_kinds.kind = 'a person' AND own.kind = 'an organization', false);
+        WHERE NOT coalesce(class_kinds.kind = 'a person' AND own.kind = 'an organization', false)
+            -- A subpage such as `Infobox political party/seats` is a widget in another box.
+            AND (template = main OR entity <> b.title OR NOT contains(template, '/'));
 
         INSERT INTO facts BY NAME
         SELECT title AS page, revision, title AS entity, 'rdf:type' AS property, 'class' AS kind,

@@ -1,5 +1,6 @@
 """The spellings of a place joined into one entity, and the places that it lies in."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
@@ -8,6 +9,7 @@ from typing import NamedTuple
 from kgbuild.lexicon import lookup
 from kgbuild.values.regions import Region, regions
 
+_PART_OF = re.compile(r"(?i:arrondissement|borough|district|ward) of ([^(),]+)$")
 _MIN_SHARE = 0.2
 _MAX_NAME_WORDS = 5
 
@@ -87,6 +89,9 @@ class Gazetteer:
             if not region or region.name == own.country or (region == own and head == name):
                 return own.name if len(head) > 2 or "." in head or not own.country else None
         if not region:
+            # `Paris, Kingdom of France`
+            if any(home in part for home in self.home(head) for part in rest) and not is_link:
+                return head
             return (
                 name
                 if is_link or name in self._links
@@ -144,6 +149,8 @@ class Gazetteer:
             # A list that was misread as an address is outvoted by the true addresses.
             parents[place].update(p for p, n in counts.items() if n >= _MIN_SHARE * counts.total())
             parents[place].update(self.home(place))
+            if (part := _PART_OF.search(place)) and part[1] in named:
+                parents[place].add(part[1])
         for place in {*parents, *(larger for found in parents.values() for larger in found)}:
             if region := regions().get(place):
                 parents[place] = {region.country} if region.country else set()

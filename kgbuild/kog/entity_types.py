@@ -11,7 +11,9 @@ from kgbuild.lexicon import wordnet
 if TYPE_CHECKING:
     from kgbuild.wikitext.article import Article
 
-_LIFE_CATEGORY = re.compile(r" (?:births|deaths)$|^Living people|^Year of (?:birth|death)")
+_LIFE_CATEGORY = re.compile(
+    r"\d\S*(?: century)?(?: BCE?)? (?:births|deaths)$|^Living people|^Year of (?:birth|death)"
+)
 _NO_MEMBERS = re.compile(r"^(?:Wikipedia|Articles|Pages|All|Lists?|Use|CS1)\b")
 _DEFINITION = re.compile(r" (?:is|was|are|were) (?:an?|the|one of the) (.{3,200})")
 _BRACKETS = re.compile(r" ?\([^()]*\)")
@@ -88,7 +90,8 @@ def _is_person(article: "Article", clues: list[tuple[Noun, str, str]]) -> bool:
         (3 if source == "sentence" else 1) * (1 if noun.prefers_person else -bool(noun.thing_sense))
         for noun, source, _ in clues
     )
-    return sum(votes) > 0
+    # An infobox for something else outweighs a stray word such as "representative".
+    return sum(votes) > (3 if article.infoboxes and not article.infoboxes[0].is_person else 0)
 
 
 def _clues(article: "Article") -> Iterator[tuple[Noun, str, str]]:
@@ -104,7 +107,9 @@ def _clues(article: "Article") -> Iterator[tuple[Noun, str, str]]:
             yield _FICTIONAL, "sentence", article.first_sentence
         for noun in _defining_nouns(definition[1]):
             yield noun, "sentence", article.first_sentence
-    for category in article.categories:
+    name = article.title.partition(" (")[0]
+    # `Bridges over the Rhine` has the Rhine as its topic, not as a member.
+    for category in (each for each in article.categories if len(name) < 4 or name not in each):
         for noun in category_nouns(category):
             yield noun, "category", category
 
@@ -121,12 +126,13 @@ def _defining_nouns(predicate: str) -> Iterator[Noun]:
     nouns = [head_noun(part) if part.rpartition(" ")[2].islower() else None for part in parts]
     if any(noun and noun.prefers_person for noun in nouns):
         yield from (noun for noun in nouns if noun and noun.prefers_person)
-    elif (
-        noun := nouns[-1]
-        if " and " in predicate and len(parts) == 2 and " " not in parts[0]
-        else nouns[0]
-    ):
-        yield noun
+    elif len(nouns) == 2 and " and " in predicate and " " not in parts[0]:
+        # `city and municipality` are two kinds, but in `rock and roll band` only the last is.
+        both = [noun for noun in nouns if noun and noun.thing_sense]
+        is_pair = len({wordnet.lexicographer_file(noun.thing_sense or "") for noun in both}) == 1
+        yield from both if is_pair else filter(None, nouns[1:])
+    elif nouns[0]:
+        yield nouns[0]
 
 
 @lru_cache(maxsize=1 << 17)

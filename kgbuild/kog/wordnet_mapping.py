@@ -33,6 +33,7 @@ EMPTY_HEADS = frozenset(
         "report",
     ]
 )
+_FOR_ANYTHING = ("infobox", "geo", "geobox")
 _CONSENSUS = 0.5
 _STRONG = 0.7
 _SUPPORTED = 0.2
@@ -41,7 +42,7 @@ _RELATED = 0.7
 
 def map_to_wordnet(draft: Draft) -> Mapping | None:
     words = before_modifiers(draft.name.lower()).split()
-    if not words or draft.name.lower() == "infobox":
+    if not words or draft.name.lower() in _FOR_ANYTHING:
         return None
     has_empty_head = len(words) > 1 and words[-1] in EMPTY_HEADS
     while len(words) > 1 and words[-1] in EMPTY_HEADS:

@@ -13,6 +13,8 @@ from kgbuild.errors import KgbuildError
 T = TypeVar("T")
 R = TypeVar("R")
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# Workers keep caches between tasks, which loky would take for a leak.
+_ENVIRONMENT = _ONE_THREAD | {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e12"}
 
 
 def core_count() -> int:
@@ -92,7 +94,7 @@ class Workers:
             from loky import ProcessPoolExecutor
 
             self._executor = ProcessPoolExecutor(
-                self.jobs, env=_ONE_THREAD, initializer=_follow_parent, initargs=(os.getpid(),)
+                self.jobs, env=_ENVIRONMENT, initializer=_follow_parent, initargs=(os.getpid(),)
             )
         return self._executor
 

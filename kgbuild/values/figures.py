@@ -29,7 +29,7 @@ class FigureReader:
         month, era = self.dates.month_pattern, self.dates.era_pattern
         circa = any_of(language.words("circa"))
         self._start = re.compile(
-            rf"(?<![^\W\u3000-\ud7ff])(?<![\w][-/:.'])(?:(?:(?i:{circa}) ?)?(?:[-+−–] ?)?"
+            rf"(?<![^\W\u3000-\ud7ff])(?<![\w][-/:.'])(?<!\d,(?=\d))(?:(?:(?i:{circa}) ?)?(?:[-+−–] ?)?"
             rf"(?:(?:{any_of(self.amounts.currencies)}|{era}) ?[-−$]? ?)?\.?\d"
             rf"|(?:(?i:{circa}) )?{month}\b)"
         )

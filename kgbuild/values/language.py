@@ -53,6 +53,7 @@ class Language:
         # Templates want a full stop in any language; one that cannot be grouping is read as that.
         self.number = (
             rf"(?:{grouped}(?:{point}\d{{1,{MAX_DIGITS}}})?"
+            rf"|\d{{1,3}},\d\d?(?= ?[a-z])"  # 1,65 m can only have a decimal comma
             rf"|\d{{1,{MAX_DIGITS}}}(?:[.{point}]\d{{1,{MAX_DIGITS}}})?|\.\d{{1,9}})(?!\d)"
         )
         self._grouped = re.compile(rf"{grouped}(?:{point}\d+)?")
@@ -61,7 +62,7 @@ class Language:
         """The value of text that matches `number`."""
         if not text.isdecimal() and self._grouped.fullmatch(text):
             text = text.replace(" ", "").replace("," if self.decimal == "." else ".", "")
-        return float(text.replace(self.decimal, "."))
+        return float(text.replace(self.decimal, ".").replace(",", "."))
 
     def write_number(self, text: str) -> str:
         """A number as templates take it, with this language's decimal mark."""

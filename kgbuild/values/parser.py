@@ -23,6 +23,7 @@ _DIGIT = re.compile(r"\d")
 _LINK_LIST = re.compile(rf"{LINK}(?:(?:, |\n){LINK})+")
 _WHOLE_NUMBER = re.compile(r"0|[1-9][0-9]{0,11}")
 _WORDS = re.compile(r"[^\W\d]+(?: [^\W\d]+)*")
+_YEAR = re.compile(r"1[0-9]{3}|20[0-9]{2}")
 _URL = re.compile(r"(?:https?://|ftp://|www\.(?=\w))[^\s<>\"\U000f0000-\U0010ffff]+")
 _DOMAIN = re.compile(r"(?:[\w-]+\.)+[a-z]{2,}(?:/\S*)?")
 _PUNCTUATION = " ,;:.-–—/&+?•·"
@@ -60,7 +61,10 @@ class ValueParser:
             return values
         field = Field(source)
         lines = _join_address(field) if hint.expect in ("place", "event") else field.lines
-        return [value for line in lines for value in self._line(line, field, hint)]
+        values = [value for line in lines for value in self._line(line, field, hint)]
+        if hint.expect == "event" and len(values) == 1 and "date" in values[0].qualifiers:
+            values.append(Value("date", values[0].qualifiers.pop("date")))  # Oslo (1825)
+        return values
 
     def other_readings(
         self, source: LinkedText, hint: Hint, values: list[Value]
@@ -109,7 +113,16 @@ class ValueParser:
             if place and (is_place or ends_in_region(place[0])):
                 return [self._qualified(*place, field)]
         items = (read_item(item, field) for item in split_items(line, hint.expect == "name"))
-        return [self._qualified(*item, field) for item in items if item]
+        values = [self._qualified(*item, field) for item in items if item]
+        if (
+            len(values) > 1
+            and values[-1].kind == "text"
+            and _YEAR.fullmatch(values[-1].value)
+            and not _DIGIT.search(values[-2].value)
+        ):
+            year = values.pop().value  # Linnaeus, 1758
+            values[-1].qualifiers.setdefault("date", year)
+        return values
 
     def _figures(self, line: str, field: Field, hint: Hint) -> list[Value]:
         """The line's figures, if they are what it says and not a detail of something else."""

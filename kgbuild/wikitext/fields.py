@@ -19,11 +19,16 @@ from kgbuild.wikitext.titles import MEDIA_FILE, Titles
 
 _IMPLIED_HEMISPHERE = re.compile(table("wikitext/infoboxes")["implied_hemisphere"], re.IGNORECASE)
 _LABELLED_BY: dict[str, str] = table("wikitext/keys")["labelled_by"]
+_LABELS = {
+    label: [data for data in _LABELLED_BY if _LABELLED_BY[data] == label]
+    for label in _LABELLED_BY.values()
+}
 _SMALLER_UNITS: dict[str, list[str]] = table("values/units")["smaller"]
+_IMPLIED_UNITS: dict[str, dict[str, str]] = table("wikitext/keys")["implied_units"]
 _FILE_NAME = re.compile(
     rf"(?:\[\[)?(?:[^\[\]|:\n]{{1,20}}:)? *([^\[\]|:\n<>{{}}]{{1,240}}{MEDIA_FILE})\b"
 )
-_LOOKS = re.compile(rf"\d+ ?px|#[0-9a-fA-F]{{6}}|[^\n/]{{1,240}}{MEDIA_FILE}")
+_LOOKS = re.compile(rf"auto|\d+ ?px|#[0-9a-fA-F]{{6}}|[^\n/]{{1,240}}{MEDIA_FILE}")
 _LINK_TO_UNRESOLVED = re.compile(
     rf"\[\[[^\[\]{UNRESOLVED}]*+{UNRESOLVED}[^\[\]]*+\]\]|{UNRESOLVED}"
 )
@@ -52,6 +57,8 @@ class FieldReader:
     def read(self, template: str, arguments: list[tuple[str, str]]) -> list[TypedField]:
         given = {key: raw for key, raw in dict(arguments).items() if key and raw}
         keys = {key: read_key(key, self._english) for key in given}
+        if units := _IMPLIED_UNITS.get(template.partition(" ")[0]):
+            keys = _with_implied_units(keys, units)
         series = {(key.name, key.number) for key in keys.values()}
         numbers = Counter(number for _, number in series if number is not None)
         fields: list[TypedField] = []
@@ -62,7 +69,9 @@ class FieldReader:
             if key.role == "fact":
                 if key.name in _LABELLED_BY:
                     key = self._labelled(key, keys, given)
-                elif key.name in _LABELLED_BY.values():
+                elif key.name in _LABELS and any(
+                    (data, key.number) in series for data in _LABELS[key.name]
+                ):
                     continue
                 if field := self._field(written, key, raw):
                     if key.number is not None and not _is_in_series(key, series, numbers):
@@ -145,6 +154,16 @@ class FieldReader:
         return [field for angle in angles if (field := self._field(*angle))]
 
 
+def _with_implied_units(keys: dict[str, Key], units: dict[str, str]) -> dict[str, Key]:
+    names = {key.name for key in keys.values()}
+    changed = {}
+    for written, key in keys.items():
+        measure = key.name.removesuffix(" imperial")
+        if key.name in units and not {"unit", f"{measure} unit"} & names:
+            changed[written] = key._replace(name=measure, hint=Hint("measure", units[key.name]))
+    return keys | changed
+
+
 def _is_in_series(key: Key, series: set[tuple[str, int | None]], numbers: Counter[int]) -> bool:
     """Whether a key's number counts repeats (office2) rather than naming a thing (top 40)."""
     assert key.number is not None
@@ -163,7 +182,7 @@ def _with_units_joined(fields: list[TypedField], keys: dict[str, Key]) -> list[T
             a, b = first.values[0], field.values[0]
             if first is not field and a.unit == b.unit:
                 if unit in _SMALLER_UNITS.get(first_unit, ()) and (
-                    float(b.value) < conversion(first_unit).factor and first.wikitext.isdecimal()
+                    float(b.value) < conversion(first_unit).factor and "." not in first.wikitext
                 ):
                     total = decimal_text(float(a.value) + float(b.value))
                     first.values = [Value("quantity", total, a.unit)]

@@ -55,6 +55,11 @@ def to_linked_text(
                 parts[position] = shown
             else:
                 parts[position] = chr(FIRST_LINK + len(links))
+                if shown.label[0] == "(" and shown.label[-1] == ")" and len(shown.label) > 2:
+                    parts[position], shown = (
+                        f"({parts[position]})",
+                        Link(shown.target, shown.label[1:-1]),
+                    )
                 links.append(shown)
         text = "".join(parts)
         if "//" in text:

@@ -24,15 +24,23 @@ MANUAL = "\n".join(path.read_text(encoding="utf-8") for path in (ROOT / "docs").
 
 def commands(group, prefix=""):
     for name, command in group.commands.items():
-        yield from commands(command, f"{name} ") if hasattr(command, "commands") else [(prefix + name, command)]
+        yield from (
+            commands(command, f"{name} ")
+            if hasattr(command, "commands")
+            else [(prefix + name, command)]
+        )
 
 
 def test_the_wheel_runs_demo_and_build_outside_the_checkout(tmp_path):
-    subprocess.run([sys.executable, "-m", "build", "--no-isolation", "-o", tmp_path, ROOT], check=True)
+    subprocess.run(
+        [sys.executable, "-m", "build", "--no-isolation", "-o", tmp_path, ROOT], check=True
+    )
     venv.create(tmp_path / "env")
     python = tmp_path / "env/bin/python"
     [wheel] = tmp_path.glob("*.whl")
-    subprocess.run([sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", wheel], check=True)
+    subprocess.run(
+        [sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", wheel], check=True
+    )
     # The dependencies come from this environment, but not its editable kgbuild.
     [packages] = (tmp_path / "env/lib").glob("*/site-packages")
     (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
@@ -40,14 +48,23 @@ def test_the_wheel_runs_demo_and_build_outside_the_checkout(tmp_path):
     output = subprocess.check_output([installed, "demo"], cwd=tmp_path, text=True)
     assert "Marlowe Tibbs" in output and "comes from prose" in output and "Try next" in output
     dump = packages / "kgbuild/api/demo.xml"
-    subprocess.run([installed, "build", dump, "-o", "g", "--extract", "infobox"], cwd=tmp_path, check=True)
-    assert "Little Ael" in subprocess.check_output([installed, "query", "g", "longest-rivers"], cwd=tmp_path, text=True)
+    subprocess.run(
+        [installed, "build", dump, "-o", "g", "--extract", "infobox"], cwd=tmp_path, check=True
+    )
+    assert "Little Ael" in subprocess.check_output(
+        [installed, "query", "g", "longest-rivers"], cwd=tmp_path, text=True
+    )
 
 
 def test_the_notebook_runs(tmp_path):
     notebook = nbformat.read(ROOT / "examples/tour.ipynb", 4)
     nbclient.execute(notebook, cwd=str(tmp_path))
-    tables = [o["data"].get("text/html", "") for cell in notebook.cells for o in cell.get("outputs", []) if "data" in o]
+    tables = [
+        o["data"].get("text/html", "")
+        for cell in notebook.cells
+        for o in cell.get("outputs", [])
+        if "data" in o
+    ]
     assert any("<td>Odessa Finch</td>" in table for table in tables)
 
 
@@ -55,7 +72,9 @@ def test_the_notebook_runs(tmp_path):
 def test_every_command_and_option_is_documented(name, command):
     assert f"kgbuild {name}" in MANUAL
     for option in (p for p in command.params if p.param_type_name == "option"):
-        assert any(re.search(rf"{flag}\b", MANUAL) for flag in [*option.opts, *option.secondary_opts]), option.opts
+        assert any(
+            re.search(rf"{flag}\b", MANUAL) for flag in [*option.opts, *option.secondary_opts]
+        ), option.opts
 
 
 def test_every_public_name_is_documented():
@@ -71,13 +90,17 @@ def test_a_stored_graph_of_format_1_opens_whole(tmp_path):
     assert len(facts(graph)) == graph.summary.counts["facts"]
     assert "Corwin Adeyemi" in titles(graph.ask("performers born in Chicago"))
     assert graph.show("Corwin Adeyemi").open_triples
-    assert graph.complete("Ada Roe", "Ada Roe (born May 3, 1950) is an American jazz singer.").fields
+    assert graph.complete(
+        "Ada Roe", "Ada Roe (born May 3, 1950) is an American jazz singer."
+    ).fields
     assert kgbuild.update(tmp_path / "graph", deleted=["Chicago"])["removed"] == 1
 
 
 def test_show_gives_each_fact_with_its_source(demo):
     output = run("show", demo.folder.root, "odessa_finch").stdout
-    assert re.search(r"birth date +12 April 1931 +0.95 +infobox: Infobox actor \| birthdate", output)
+    assert re.search(
+        r"birth date +12 April 1931 +0.95 +infobox: Infobox actor \| birthdate", output
+    )
     assert "Did you mean: Odessa Finch" in failure("show", demo.folder.root, "Odesa Finch")
     assert "kgbuild build" in failure("show", demo.folder.root / "nowhere", "A")
 

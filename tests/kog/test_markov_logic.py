@@ -13,7 +13,13 @@ from kgbuild.kog.subsumption import shipped_weights
 def exact_marginals(atoms, clauses, weights):
     worlds = list(itertools.product([False, True], repeat=atoms))
     scores = [
-        math.exp(sum(weights[name] for name, literals in clauses if any(world[a] == t for a, t in literals)))
+        math.exp(
+            sum(
+                weights[name]
+                for name, literals in clauses
+                if any(world[a] == t for a, t in literals)
+            )
+        )
         for world in worlds
     ]
     return np.array(scores) @ np.array(worlds) / sum(scores)
@@ -37,9 +43,15 @@ def test_inference_is_close_under_transitivity_among_four_classes(priors):
     pairs = {pair: atom for atom, pair in enumerate(itertools.combinations(range(4), 2))}
     clauses = [(str(atom), [(atom, True)]) for atom in range(6)]
     for a, b, c in itertools.combinations(range(4), 3):
-        clauses.append(("transitivity", [(pairs[a, b], False), (pairs[b, c], False), (pairs[a, c], True)]))
-    weights = dict(zip("012345", priors, strict=True)) | {"transitivity": shipped_weights()["joint"]["transitivity"]}
-    assert Network(6, clauses).marginals(weights) == pytest.approx(exact_marginals(6, clauses, weights), abs=0.03)
+        clauses.append(
+            ("transitivity", [(pairs[a, b], False), (pairs[b, c], False), (pairs[a, c], True)])
+        )
+    weights = dict(zip("012345", priors, strict=True)) | {
+        "transitivity": shipped_weights()["joint"]["transitivity"]
+    }
+    assert Network(6, clauses).marginals(weights) == pytest.approx(
+        exact_marginals(6, clauses, weights), abs=0.03
+    )
 
 
 def test_learning_recovers_the_odds_in_the_labels():

@@ -17,7 +17,8 @@ from kgbuild.lexicon.words import split_words
 
 def pages(template, count, sentence, stem="Thing", **fields):
     return {
-        f"{stem} {n}": box(template, **{k: v.format(n=n) for k, v in fields.items()}) + f"'''{stem} {n}''' {sentence}"
+        f"{stem} {n}": box(template, **{k: v.format(n=n) for k, v in fields.items()})
+        + f"'''{stem} {n}''' {sentence}"
         for n in range(count)
     }
 
@@ -33,9 +34,18 @@ def attributes(owner):
 @pytest.fixture(scope="module")
 def induced(tmp_path_factory):
     wiki = (
-        pages("Infobox pitcher", 6, "is an American baseball pitcher.", "Al", dateofbirth="1 May 19{n}0", moniker="Al {n}")
+        pages(
+            "Infobox pitcher",
+            6,
+            "is an American baseball pitcher.",
+            "Al",
+            dateofbirth="1 May 19{n}0",
+            moniker="Al {n}",
+        )
         | pages("Infobox crane", 6, "is a large wading bird.", "Grus", wingspan="{n}1 cm")
-        | pages("Infobox RRS", 6, "is a rural radio station in Ohio.", "Station", owner="[[Firm {n}]]")
+        | pages(
+            "Infobox RRS", 6, "is a rural radio station in Ohio.", "Station", owner="[[Firm {n}]]"
+        )
         | pages("Infobox mountain", 12, "is a mountain.", "Peak", elevation="1{n}00 m")
         | pages("Mountain_infobox 2", 2, "is a mountain.", "Top", elevation_m="900")
         | pages("Infobox Swiss mountain", 5, "is a mountain.", "Horn", elev="2000 m")
@@ -54,7 +64,11 @@ def test_duplicate_templates_and_keys_merge(induced):
     mountain = described(induced)["mountain"]
     assert mountain["templates"] == ["Infobox mountain", "Mountain infobox 2"]
     elevation = attributes(mountain)["elevation"]
-    assert (elevation["keys"], elevation["type"], elevation["unit"]) == (["elevation", "elevation_m"], "quantity", "m")
+    assert (elevation["keys"], elevation["type"], elevation["unit"]) == (
+        ["elevation", "elevation_m"],
+        "quantity",
+        "m",
+    )
 
 
 def test_the_instances_choose_the_sense_and_spell_out_the_name(induced):
@@ -67,9 +81,14 @@ def test_subsumption_and_attribute_mapping(induced):
     classes = described(induced)
     assert classes["Swiss mountain"]["parents"] == [classes["mountain"]["iri"]]
     assert len(induced.ask("athletes born before 1935")) == 4
-    assert attributes(classes["pitcher"])["moniker"]["maps_to"] == [attributes(classes["person"])["name"]["property"]]
+    assert attributes(classes["pitcher"])["moniker"]["maps_to"] == [
+        attributes(classes["person"])["name"]["property"]
+    ]
     assert "name ends in the parent's" in induced.explain("Swiss mountain")
-    assert "mostly the page's title" in run("ontology", induced.folder.root, "--explain", "Infobox pitcher").stdout
+    assert (
+        "mostly the page's title"
+        in run("ontology", induced.folder.root, "--explain", "Infobox pitcher").stdout
+    )
 
 
 def test_a_rare_attribute_leaves_the_ontology_but_not_the_graph(induced):
@@ -78,7 +97,9 @@ def test_a_rare_attribute_leaves_the_ontology_but_not_the_graph(induced):
 
 
 def test_a_value_that_breaks_its_range_is_flagged(induced):
-    assert [(f["subject"], f["flag"]) for f in facts(induced) if f["flag"]] == [("Odd peak", "expected quantity in m")]
+    assert [(f["subject"], f["flag"]) for f in facts(induced) if f["flag"]] == [
+        ("Odd peak", "expected quantity in m")
+    ]
 
 
 def test_a_small_slice_borrows_from_the_base_ontology(tmp_path):
@@ -89,7 +110,9 @@ def test_a_small_slice_borrows_from_the_base_ontology(tmp_path):
 def test_edit_history_maps_keys_that_nothing_else_would(tmp_path):
     def snapshot(year, key):
         texts = pages("Infobox mill", 6, "is a mill.", **{key: "[[River {n}]]"})
-        return [page_xml(title, text, year, f"{year}-01-01T00:00:00Z") for title, text in texts.items()]
+        return [
+            page_xml(title, text, year, f"{year}-01-01T00:00:00Z") for title, text in texts.items()
+        ]
 
     old = write_dump(tmp_path / "old.xml", snapshot(2010, "leat"))
     now = [*snapshot(2020, "water"), page_xml("Last", box("Infobox mill", leat="[[Wend]]"))]
@@ -108,7 +131,9 @@ def test_overrides_correct_the_ontology_and_survive_a_rebuild(tmp_path):
     )
     build(tmp_path, wiki, overrides=tmp_path / "fixes.toml")
     graph = build(tmp_path, wiki)
-    assert graph.query("ASK { ?x a kgo:RollingBall, kgo:Vehicle ; kgo:diameter 3 ; kgo:passenger kg:Al }")
+    assert graph.query(
+        "ASK { ?x a kgo:RollingBall, kgo:Vehicle ; kgo:diameter 3 ; kgo:passenger kg:Al }"
+    )
     assert "overrides file" in graph.explain("rolling ball")
     assert "unicorn" in graph.summary.notes[0]
 
@@ -122,7 +147,9 @@ def test_a_mistake_in_the_overrides_is_named(tmp_path):
 def test_a_template_is_suggested_from_its_parent(induced):
     done = run("suggest", induced.folder.root, "volcano", "--parent", "mountain")
     assert done.stdout == "{{Infobox volcano\n| elevation = <!-- quantity (m) -->\n}}\n"
-    assert "Did you mean: mountain" in failure("suggest", induced.folder.root, "x", "--parent", "montain")
+    assert "Did you mean: mountain" in failure(
+        "suggest", induced.folder.root, "x", "--parent", "montain"
+    )
 
 
 def test_a_migration_loses_nothing(induced):
@@ -144,23 +171,33 @@ def test_any_edges_give_a_hierarchy_without_cycles_or_short_cuts(edges):
     assert [taxonomy.ancestors(each) for each in classes] == before
     for each in classes:
         assert each.id not in taxonomy.ancestors(each)
-        assert not any(a in taxonomy.ancestors(taxonomy.classes[b]) for a in each.parents for b in each.parents)
+        assert not any(
+            a in taxonomy.ancestors(taxonomy.classes[b]) for a in each.parents for b in each.parents
+        )
 
 
 def test_it_opens_in_standard_tools_and_a_reasoner_finds_it_consistent(demo, tmp_path):
-    (tmp_path / "o.owl").write_text(run("ontology", demo.folder.root, "--format", "rdfxml").stdout, encoding="utf-8")
+    (tmp_path / "o.owl").write_text(
+        run("ontology", demo.folder.root, "--format", "rdfxml").stdout, encoding="utf-8"
+    )
     loaded = owlready2.World().get_ontology((tmp_path / "o.owl").as_uri()).load()
     actor, performer = (loaded.search_one(iri=f"*/{name}") for name in ("Actor", "Performer"))
     assert performer in actor.ancestors()
-    assert len(rdflib.Graph().parse(data=demo.ontology("turtle"))) == len(rdflib.Graph().parse(tmp_path / "o.owl"))
-    assert json.loads(run("ontology", demo.folder.root, "--format", "json").stdout) == demo.ontology()
+    assert len(rdflib.Graph().parse(data=demo.ontology("turtle"))) == len(
+        rdflib.Graph().parse(tmp_path / "o.owl")
+    )
+    assert (
+        json.loads(run("ontology", demo.folder.root, "--format", "json").stdout) == demo.ontology()
+    )
     assert run("ontology", demo.folder.root, "--reason").stdout == "The ontology is consistent.\n"
 
 
 def test_the_reasoner_does_object_to_a_contradiction():
     turtle = "<urn:o#A> a owl:Class ; rdfs:subClassOf <urn:o#B> ; owl:disjointWith <urn:o#B> . <urn:o#B> a owl:Class ."
     prefixes = f"@prefix owl: <{rdflib.OWL}> . @prefix rdfs: <{rdflib.RDFS}> ."
-    assert inconsistencies(rdflib.Graph().parse(data=prefixes + turtle).serialize(format="nt").encode(), "urn:o#")
+    assert inconsistencies(
+        rdflib.Graph().parse(data=prefixes + turtle).serialize(format="nt").encode(), "urn:o#"
+    )
 
 
 def test_the_ontology_of_real_articles(sample, real_data):

@@ -27,7 +27,11 @@ def test_prose_never_replaces_the_infobox_and_check_lists_the_conflict(mills, ma
     title = make_mill(61)[0]
     assert "raised" not in from_prose(mills, title)
     [conflict] = json.loads(run("check", mills.folder.root, "--format", "json").stdout)
-    assert (conflict["page"], conflict["infobox"], conflict["prose"]) == (title, "4 May 1600", "4 May 1883")
+    assert (conflict["page"], conflict["infobox"], conflict["prose"]) == (
+        title,
+        "4 May 1600",
+        "4 May 1883",
+    )
     assert mills.show(title).conflicts == mills.check()
 
 
@@ -39,7 +43,9 @@ def test_complete_proposes_an_infobox_with_its_evidence(mills, make_mill):
 
 
 def test_complete_reads_a_text_file(demo, tmp_path):
-    (tmp_path / "a.txt").write_text("Ada Roe (born May 3, 1950) is an American\njazz singer. She was born in Dayton, Ohio.")
+    (tmp_path / "a.txt").write_text(
+        "Ada Roe (born May 3, 1950) is an American\njazz singer. She was born in Dayton, Ohio."
+    )
     wikitext = run("complete", demo.folder.root, "Ada Roe", "--text", tmp_path / "a.txt").stdout
     assert "= 3 May 1950" in wikitext and "= Dayton, Ohio" in wikitext
 
@@ -63,9 +69,13 @@ def test_an_extractor_that_cannot_reach_the_precision_adds_nothing():
 
 def test_the_document_classifiers():
     names = {"watermill": "Watermill", "river": "River"}
-    document = Document("A", [], ["Watermills in Kent", "Rivers of Kent"], lists=["List of watermills"])
+    document = Document(
+        "A", [], ["Watermills in Kent", "Rivers of Kent"], lists=["List of watermills"]
+    )
     assert heuristic_classes(document, names) == ["Watermill"]
-    classifier = train_classifier([([word, f"noise {n % 7}"], word.title()) for n in range(40) for word in "abc"])
+    classifier = train_classifier(
+        [([word, f"noise {n % 7}"], word.title()) for n in range(40) for word in "abc"]
+    )
     assert classify(classifier, ["b", "noise 1"])["B"] > 0.9
 
 
@@ -75,7 +85,9 @@ def test_prose_extractors_step_aside_on_a_wiki_in_another_language(tmp_path):
     assert "stepped aside" in graph.summary.notes[0]
 
 
-@pytest.mark.parametrize("options", [{"precision": 90}, {"extract": "kylin"}, {"extract": "infobox,kyln"}])
+@pytest.mark.parametrize(
+    "options", [{"precision": 90}, {"extract": "kylin"}, {"extract": "infobox,kyln"}]
+)
 def test_bad_options_are_refused(tmp_path, options):
     with pytest.raises(kgbuild.KgbuildError):
         build(tmp_path, {"A": box("Infobox a", name="b")}, **options)

@@ -9,7 +9,25 @@ from kgbuild.matching.subject import Subject
 from kgbuild.wikitext.prose import LinkSpan, Section
 
 FINDER = MentionFinder(Lexicon({"big apple": "New York City"}, {"jazz"}))
-WORDS = ["Dr.", "Ann", "was", "born", "in", "3", "May", "1950", "Ohio", ",", ".", "jazz", "(", ")", '"', "12 km", "–"]
+WORDS = [
+    "Dr.",
+    "Ann",
+    "was",
+    "born",
+    "in",
+    "3",
+    "May",
+    "1950",
+    "Ohio",
+    ",",
+    ".",
+    "jazz",
+    "(",
+    ")",
+    '"',
+    "12 km",
+    "–",
+]
 
 
 def annotated(text):
@@ -43,7 +61,10 @@ def test_sentences_keep_their_links_and_abbreviations():
     text = "Dr. Ames joined Yahoo! Inc in 1999. She left for St. Paul later."
     links = [LinkSpan(16, 26, "Yahoo"), LinkSpan(49, 57, "Saint Paul")]
     sentences = list(split_sentences([Section("", text, links)]))
-    assert [s.text[a.start : a.end] for s in sentences for a in s.links] == ["Yahoo! Inc", "St. Paul"]
+    assert [s.text[a.start : a.end] for s in sentences for a in s.links] == [
+        "Yahoo! Inc",
+        "St. Paul",
+    ]
     assert len(sentences) == 2
 
 
@@ -58,9 +79,13 @@ def test_sentences_keep_their_links_and_abbreviations():
 )
 def test_the_subject_by_name_synonym_part_and_pronoun(text, found):
     opening = plain_sentences("Odessa Finch was an actress. She sang and she danced.")
-    subject = Subject(Document("Odessa Finch (actress)", opening, synsets=["actress.n.01"], synonyms=["Dess"]))
+    subject = Subject(
+        Document("Odessa Finch (actress)", opening, synsets=["actress.n.01"], synonyms=["Dess"])
+    )
     assert [text[a:b] for a, b in subject.spans(text)] == found
 
 
 def test_the_subject_by_its_type():
-    assert Subject(Document("Amherst, Mass", [], synsets=["town.n.01"])).spans("Mass has the town.") == [(9, 17)]
+    assert Subject(Document("Amherst, Mass", [], synsets=["town.n.01"])).spans(
+        "Mass has the town."
+    ) == [(9, 17)]

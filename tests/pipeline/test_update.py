@@ -20,17 +20,38 @@ def later(title, text):
 
 @pytest.fixture
 def graph(tmp_path):
-    pages = [river("Wend", 5), river("Ael", 6, mouth="Wend"), river("Dunn", 7), river("Eske", 8), river("Frome", 9)]
+    pages = [
+        river("Wend", 5),
+        river("Ael", 6, mouth="Wend"),
+        river("Dunn", 7),
+        river("Eske", 8),
+        river("Frome", 9),
+    ]
     return build(tmp_path, pages).folder.root
 
 
 def test_new_changed_moved_and_deleted_pages_give_what_a_fresh_build_does(graph, tmp_path):
-    changes = [river("Corve", 1, 2), river("Dunn", 70, 2), river("Great Wend", 5, 2), later("Wend", "#REDIRECT [[Great Wend]]"), later("Frome", "")]
+    changes = [
+        river("Corve", 1, 2),
+        river("Dunn", 70, 2),
+        river("Great Wend", 5, 2),
+        later("Wend", "#REDIRECT [[Great Wend]]"),
+        later("Frome", ""),
+    ]
     (tmp_path / "deleted.txt").write_text("eske\n")
-    done = run("update", graph, write_dump(tmp_path / "changes.xml", changes), "--deleted", tmp_path / "deleted.txt")
+    done = run(
+        "update",
+        graph,
+        write_dump(tmp_path / "changes.xml", changes),
+        "--deleted",
+        tmp_path / "deleted.txt",
+    )
     assert "2 pages added, 1 changed, 3 removed" in done.stderr
     (tmp_path / "fresh").mkdir()
-    updated, fresh = kgbuild.open(graph), build(tmp_path / "fresh", [river("Ael", 6, mouth="Wend"), *changes])
+    updated, fresh = (
+        kgbuild.open(graph),
+        build(tmp_path / "fresh", [river("Ael", 6, mouth="Wend"), *changes]),
+    )
     assert facts(updated) == facts(fresh)
     assert titles(updated.ask("rivers longer than 6.5 km")) == ["Dunn"]
     patched = set(updated.query(ALL).table.rows)
@@ -42,12 +63,17 @@ def test_an_older_revision_changes_nothing_and_a_whole_dump_removes_what_it_lack
     dump = write_dump(tmp_path / "old.xml", [river("Wend", 99), river("Ael", 6)])
     assert kgbuild.update(graph, dump) == {"pages added": 0, "changed": 0, "removed": 0}
     assert kgbuild.update(graph, dump, whole=True)["removed"] == 3
-    assert [fact["value"] for fact in facts(kgbuild.open(graph), attribute="length")] == [6000, 5000]
+    assert [fact["value"] for fact in facts(kgbuild.open(graph), attribute="length")] == [
+        6000,
+        5000,
+    ]
     assert kgbuild.update(graph, deleted=["Ael"])["removed"] == 1
 
 
 def test_another_wikis_pages_are_refused_and_the_graph_stays(graph, tmp_path):
-    dump = write_dump(tmp_path / "other.xml", [river("Wend", 1, 2)], base="https://other.example/wiki/M")
+    dump = write_dump(
+        tmp_path / "other.xml", [river("Wend", 1, 2)], base="https://other.example/wiki/M"
+    )
     assert "other.example" in failure("update", graph, dump)
     assert kgbuild.open(graph).summary.counts["articles"] == 5
 
