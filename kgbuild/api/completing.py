@@ -105,6 +105,9 @@ def _proposal(
     keys: dict[str, str] = {}
     for attribute in (a for each in lineages if each.id == owner.id for a in each.attributes):
         if unnumbered := [key for key in attribute.keys if read_key(key).number is None]:
+            unnumbered.sort(
+                key=lambda key: read_key(key).hint.expect == "event"
+            )  # `born` holds two
             keys.setdefault(attribute.property, unnumbered[0])
     fields: dict[str, ProposedField] = {}
     for each in sorted(found, key=lambda each: -each.confidence):

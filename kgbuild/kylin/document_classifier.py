@@ -62,12 +62,12 @@ def _scale(features: list[str]) -> float:
 
 def train_classifier(examples: list[tuple[list[str], str]]) -> DocumentClassifier:
     """A linear SVM, whose margins a held-out fifth turns into probabilities."""
+    if len(examples) < MIN_ARTICLES or len({name for _, name in examples[1::5]}) < 3:
+        return DocumentClassifier()
     from scipy.sparse import csr_matrix
     from scipy.special import log_softmax
     from sklearn.svm import LinearSVC
 
-    if len(examples) < MIN_ARTICLES or len({name for _, name in examples[1::5]}) < 3:
-        return DocumentClassifier()
     counts = Counter(feature for features, _ in examples for feature in features)
     columns = {
         feature: n

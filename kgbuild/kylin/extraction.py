@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from kgbuild.kylin.crf import Crf
 from kgbuild.kylin.features import Line, step
 from kgbuild.kylin.model import KnownValues
 from kgbuild.matching.documents import Known, Mention
@@ -11,7 +12,6 @@ from kgbuild.matching.documents import Known, Mention
 GATE = -2.0
 """The log odds that the classifier must give a sentence. It errs towards recall."""
 MOST_SENTENCES = 6
-VALUE = "value"
 _LEAST_MARGINAL = 0.03
 
 
@@ -56,7 +56,7 @@ def logit(probability: float) -> float:
 
 
 def candidates(
-    tagger: Any,
+    crf: Crf,
     sequences: Sequence[tuple[float, Line, list[list[str]]]],
     value_type: str,
     known: KnownValues,
@@ -64,9 +64,8 @@ def candidates(
     """One for each value, with its best sentence."""
     found: dict[str, list[tuple[float, float, Line, Mention]]] = {}
     for score, line, items in sequences:
-        tagger.set(items)
-        for position, index in enumerate(line.by_type[value_type]):
-            if (marginal := tagger.marginal(VALUE, position)) >= _LEAST_MARGINAL:
+        for index, marginal in zip(line.by_type[value_type], crf.marginals(items), strict=True):
+            if marginal >= _LEAST_MARGINAL:
                 mention = line.mentions[index]
                 found.setdefault(known.key(mention), []).append((marginal, score, line, mention))
     peaks = {key: max(each[0] for each in sightings) for key, sightings in found.items()}

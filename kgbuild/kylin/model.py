@@ -2,6 +2,7 @@
 
 from msgspec import Struct, field
 
+from kgbuild.kylin.crf import Crf
 from kgbuild.kylin.features import mention_key
 from kgbuild.matching.documents import Known, Mention
 from kgbuild.matching.mentions import Lexicon
@@ -55,7 +56,7 @@ class Extractor(Struct):
     articles: int
     sentence_weights: dict[str, float]
     known: KnownValues
-    crf: bytes
+    crf: Crf
     calibration: Calibration
     pipeline: bool = True
 

@@ -11,7 +11,6 @@ from kgbuild.kylin.extraction import GATE, Candidate, candidates, confident, gat
 from kgbuild.kylin.features import Prepared
 from kgbuild.kylin.model import Extractor, Models
 from kgbuild.kylin.sentence_classifier import word_matrix
-from kgbuild.kylin.training import open_tagger
 from kgbuild.matching.documents import Document, Extraction
 
 _LEAST_USAGE = 0.04
@@ -41,7 +40,6 @@ class _Group:
 
     def __init__(self, extractors: list[Extractor]) -> None:
         self.extractors = extractors
-        self.taggers = [open_tagger(each.crf) for each in extractors]
         words = dict.fromkeys(word for each in extractors for word in each.sentence_weights)
         self.columns = {word: column for column, word in enumerate(words)}
         self.weights = np.zeros((max(len(words), 1), len(extractors)), np.float32)
@@ -107,7 +105,7 @@ class Reader:
                 sequences = [
                     (s, line, sequence(line, kind, s, extractor.known)) for s, line in passed
                 ]
-                found = candidates(group.taggers[number], sequences, kind, extractor.known)
+                found = candidates(extractor.crf, sequences, kind, extractor.known)
                 for confidence, each in confident(
                     found, extractor.calibration.weights, extractor.multiple
                 ):

@@ -1,17 +1,16 @@
 """The extractors of one group of classes, trained and calibrated (2.2.3)."""
 
-import tempfile
 import zlib
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 
 from kgbuild.kylin.calibration import calibrate
+from kgbuild.kylin.crf import train_crf
 from kgbuild.kylin.examples import Article, Labelled, label, main_type
-from kgbuild.kylin.extraction import VALUE, Candidate, candidates, gated, sequence
+from kgbuild.kylin.extraction import Candidate, candidates, gated, sequence
 from kgbuild.kylin.features import Line
 from kgbuild.kylin.model import Extractor, KnownValues
 from kgbuild.kylin.sentence_classifier import train_bagged, word_matrix
@@ -39,15 +38,6 @@ class Target(Struct):
     property: str
     name: str
     phrases: list[str] = []
-
-
-def open_tagger(crf: bytes) -> Any:
-    """The caller keeps `crf` alive: the tagger does not copy it."""
-    import pycrfsuite
-
-    tagger = pycrfsuite.Tagger()
-    tagger.open_inmemory(crf)
-    return tagger
 
 
 class Trainer:
@@ -105,7 +95,9 @@ class Trainer:
             _held_out(examples, [passed for passed, _ in prepared], data, value_type, known)
         )
         calibration = calibrate(judged, multiple)
-        if not calibration.curve or not (crf := _train_crf(data)):
+        if not calibration.curve or not (
+            crf := train_crf([pair for article in data for pair in article])
+        ):
             return None
         return Extractor(
             target.property,
@@ -139,18 +131,18 @@ class Trainer:
 
     def _labelled(
         self, example: Labelled, passed: _Sequences, missed: _Sequences, value_type: str
-    ) -> Iterator[tuple[list[list[str]], list[str]]]:
+    ) -> Iterator[tuple[list[list[str]], list[bool]]]:
         for score, line, items in passed + missed:
             position = example.article.lines.index(line)
             if marked := example.positives.get(position):
                 yield (
                     items,
-                    [VALUE if index in marked else "other" for index in line.by_type[value_type]],
+                    [index in marked for index in line.by_type[value_type]],
                 )
             elif position in example.negatives and not (
                 self._variant.relabel and example.is_doubtful and not example.facts and score > 0
             ):
-                yield items, ["other"] * len(items)
+                yield items, [False] * len(items)
 
 
 def _known_values(articles: list[Article], property_id: str) -> KnownValues:
@@ -180,33 +172,11 @@ def _held_out(
     """Each article's candidates, by a CRF that never saw it."""
     folds = 2 if len(examples) >= _LARGE else _FOLDS
     for fold in range(folds):
-        if crf := _train_crf(
-            [article for number, article in enumerate(data) if number % folds != fold]
-        ):
-            tagger = open_tagger(crf)
+        others = (article for number, article in enumerate(data) if number % folds != fold)
+        if crf := train_crf([pair for article in others for pair in article]):
             for example, sequences in list(zip(examples, passed, strict=True))[fold::folds]:
                 if example.facts:
-                    found = candidates(tagger, sequences, value_type, known)
+                    found = candidates(crf, sequences, value_type, known)
                     yield [
                         (each, is_right(each.value, each.words, example.facts)) for each in found
                     ]
-
-
-def _train_crf(articles: list[list[tuple[list[list[str]], list[str]]]]) -> bytes | None:
-    from sklearn_crfsuite import CRF
-
-    pairs = [pair for article in articles for pair in article]
-    if len({name for _, labels in pairs for name in labels}) < 2:
-        return None
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "crf"
-        learner = CRF(
-            c1=0.05,
-            c2=0.3,
-            max_iterations=20,
-            min_freq=2,
-            all_possible_transitions=True,
-            model_filename=str(path),
-        )
-        learner.fit([items for items, _ in pairs], [labels for _, labels in pairs])
-        return path.read_bytes()

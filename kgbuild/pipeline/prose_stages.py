@@ -52,6 +52,7 @@ def add_prose(
     )
     make_closure(db, ontology)
     make_documents(shards, db, workers, report, lent.lexicon, learn=not reuses)
+    induced = set(ontology.properties)
     for each in (extractor for group in lent.groups.values() for extractor in group):
         borrow_property(each.property, base_ontology(), ontology)
     phrases: dict[str, list[str]] = {}
@@ -108,6 +109,11 @@ def add_prose(
     add_prose_facts(
         db, files, [s.file("open") for s in shards if "woe" in settings.extract], ontology
     )
+    used = {
+        name[4:] for (name,) in db.rows("SELECT DISTINCT property FROM prose_rows")
+    } & ontology.properties.keys()
+    needed = induced.union(used, *map(ontology.superproperties, used))
+    ontology.properties = {name: ontology.properties[name] for name in sorted(needed)}
     return phrases
 
 
