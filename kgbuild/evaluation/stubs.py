@@ -82,5 +82,6 @@ def _share(wanted: list[Extraction], found: list[Extraction]) -> float:
 
 def _write_page(path: Path, title: str, sentences: Iterable[str]) -> None:
     name, body = html.escape(title), "".join(f"<p>{html.escape(text)}</p>" for text in sentences)
-    page = f"<html><head><title>{name}</title></head><body><nav>Home</nav><article><h1>{name}</h1>{body}</article></body></html>"
+    article = f"<nav>Home</nav><article><h1>{name}</h1>{body}</article>"
+    page = f"<html><head><title>{name}</title></head><body>{article}</body></html>"
     path.write_text(page, encoding="utf-8")

@@ -39,7 +39,8 @@ def make_survey(db: Database, english: bool) -> Survey:
 _KEYS = f"""
     WITH uses AS (
         SELECT template, name, count(DISTINCT entity) AS subjects,
-            count(*) FILTER (kind = 'text' AND length(value) > 3 AND (contains(page, value) OR contains(value, page))) AS titles
+            count(*) FILTER (kind = 'text' AND length(value) > 3
+                AND (contains(page, value) OR contains(value, page))) AS titles
         FROM claims GROUP BY ALL
     ), keys AS (
         SELECT template, name, list_transform(list_sort(list((-n, key))), lambda x: x[2]) AS keys

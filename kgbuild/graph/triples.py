@@ -86,9 +86,8 @@ def join_files(files: list[Path]) -> Path:
 def _statements(vocabulary: Vocabulary, contents: Contents) -> list[str]:
     """The facts themselves."""
     values = "SELECT entity, property, kind, value, unit FROM stated"
-    parts = [
-        f"SELECT node(entity), {name_term(vocabulary, 'kgb:statedType')}, class_node(value) FROM chosen WHERE kind = 'class'"
-    ]
+    stated_type = name_term(vocabulary, "kgb:statedType")
+    parts = [f"SELECT node(entity), {stated_type}, class_node(value) FROM chosen WHERE kind = 'class'"]
     if contents.inferred:
         values = f"""
             SELECT entity, coalesce(s.above, f.property) AS property, kind, value, unit
