@@ -1,0 +1,49 @@
+"""An article's triples tied to the graph: linked open triples, and statements about its subject."""
+
+from msgspec import Struct
+
+from kgbuild.matching.documents import Document
+from kgbuild.matching.mentions import Lexicon
+from kgbuild.woe.linking import Linker
+from kgbuild.woe.statements import Statement, StatementFinder
+from kgbuild.woe.triples import Mark, Triple
+
+_FAIR_CONFIDENCE = 0.5
+
+
+class OpenTriple(Struct, gc=False):
+    page: str
+    subject: str
+    relation: str
+    arguments: list[str]
+    subject_entity: str | None
+    object_entity: str | None
+    marks: list[Mark]
+    confidence: float
+    sentence: str
+
+
+def read_article(
+    document: Document, triples: list[list[Triple]], lexicon: Lexicon
+) -> tuple[list[OpenTriple], list[Statement]]:
+    """From the triples of each sentence. An open triple is kept if one of its ends is an entity."""
+    linker, finder = Linker(document, lexicon), StatementFinder(document)
+    rows, statements = [], []
+    for position, (sentence, found) in enumerate(zip(document.sentences, triples, strict=True)):
+        parts = linker.about_subject(found)
+        if sentence.mentions and any(part is not None for part in parts):
+            statements += finder.find(position, found, parts)
+        for triple, part in zip(found, parts, strict=True):
+            if triple.confidence < _FAIR_CONFIDENCE:
+                continue
+            subject = document.title if part == "" else linker.entity(triple.subject, sentence)
+            target = linker.entity(triple.arguments[0], sentence)
+            if subject or target:
+                rows.append(
+                    OpenTriple(
+                        document.title, triple.subject.text, triple.relation.text,
+                        [argument.text for argument in triple.arguments], subject, target,
+                        triple.marks, triple.confidence, sentence.text,
+                    )
+                )  # fmt: skip
+    return rows, statements

@@ -1,0 +1,45 @@
+"""Which sentences are worth a parse, when all of them would cost too much."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from kgbuild.matching.documents import Document, Mention
+from kgbuild.matching.subject import Subject
+from kgbuild.woe.examples import unique_matches
+
+_PARSES_AN_ARTICLE = 1.2
+_FEWEST_PARSES = 300
+_MOST_VALUES = 5
+_NEAR_START = 30
+"""A subject that starts later than this character is seldom the sentence's own."""
+
+
+class Choice(Struct):
+    promise: float
+    article: int
+    position: int
+    subject: Subject
+    matches: list[Mention]
+    """The infobox values that it states, which make it a training example."""
+
+
+def choose(documents: list[Document], least: int = 0) -> list[Choice]:
+    """Half the budget for those that teach the most, and the rest for the likeliest new facts."""
+    budget = max(_FEWEST_PARSES, least, round(_PARSES_AN_ARTICLE * len(documents)))
+    choices = [choice for pair in enumerate(documents) for choice in _choices(*pair)]
+    choices.sort(key=lambda choice: -choice.promise)
+    lessons = [at for at, choice in enumerate(choices) if choice.matches][: budget // 2]
+    chosen = list(dict.fromkeys([*lessons, *range(len(choices))]))[:budget]
+    return [choices[at] for at in chosen]
+
+
+def _choices(article: int, document: Document) -> Iterator[Choice]:
+    subject, matches = Subject(document), unique_matches(document)
+    for position, sentence in enumerate(document.sentences):
+        values = sum(mention.source != "lexicon" for mention in sentence.mentions or ())
+        if values and any(start < _NEAR_START for start, _ in subject.spans(sentence.text)):
+            # Facts come early, in short sentences, and are new where there is no infobox.
+            density = min(values, _MOST_VALUES) / (len(sentence.text) + 100)
+            promise = density / (position + 2) * (1 if document.facts else 2)
+            yield Choice(promise, article, position, subject, matches.get(position, []))

@@ -1,0 +1,131 @@
+import json
+
+import pytest
+
+from kgbuild.kog.model import Ontology, Property
+from kgbuild.matching.documents import Document, Extraction, Known, Sentence
+from kgbuild.matching.mentions import Lexicon, MentionFinder
+from kgbuild.matching.subject import Subject
+from kgbuild.pipeline import checkpoints
+from kgbuild.pipeline.corpus import ShardRef
+from kgbuild.pipeline.open_extraction import extract_open
+from kgbuild.pipeline.prose import LEXICON_FILE
+from kgbuild.pipeline.report import Report
+from kgbuild.pipeline.workers import Workers
+from kgbuild.wikitext.prose import LinkSpan
+from kgbuild.woe.examples import example_paths, unique_matches
+from kgbuild.woe.paths import generalised
+from kgbuild.woe.tokens import tokenise
+from kgbuild.woe.tree import parsed
+
+ONTOLOGY = Ontology(
+    properties={name: Property(name, name, "entity") for name in ("birthPlace", "guild")}
+)
+GUILD = "Iron Circle"
+
+
+def person(title, *texts, **facts):
+    """Its sentences link to the guild and to Leeds."""
+    sentences = [
+        Sentence(text, "", [
+            LinkSpan(text.index(name), text.index(name) + len(name), name)
+            for name in (GUILD, "Leeds") if name in text
+        ])
+        for text in (f"{title} is a chemist.", *texts)
+    ]  # fmt: skip
+    known = {name: [Known("entity", value)] for name, value in facts.items()}
+    document = Document(title, sentences, synsets=["chemist.n.01"], facts=known)
+    MentionFinder(Lexicon()).annotate(document, sentences)
+    return document
+
+
+TEACHERS = [
+    person(f"Mira Holt{letter}", f"She apprenticed with the {GUILD}.", guild=GUILD)
+    for letter in "abcdefghijklmnopqrstuvwxyz"
+]
+PUPILS = [
+    person("Ada Finch", "She was born in Leeds.", f"Finch apprenticed with the {GUILD}."),
+    person("Tom Reed", "He was not born in Leeds.", f"He never apprenticed with the {GUILD}."),
+    person("Eva Lind", f"If she apprenticed with the {GUILD}, she left no trace."),
+    person("Ian Moss", "His father was born in Leeds.", "Tom Reed was born in Leeds."),
+]
+
+
+def run(work, groups, models, jobs=1, parse_all=False, **options):
+    work.mkdir(exist_ok=True)
+    shards, report = [ShardRef(work, str(n), []) for n in range(len(groups))], Report()
+    checkpoints.save(work / LEXICON_FILE, Lexicon())
+    for shard, group in zip(shards, groups, strict=True):
+        checkpoints.save(shard.file("documents"), group)
+    with Workers(jobs) as workers:
+        phrases = extract_open(
+            shards, ONTOLOGY, workers, report, models, parse_all=parse_all, **options
+        )
+    facts = checkpoints.load(shards[-1].file("woe"), list[Extraction])
+    return {(f.page, f.property, f.value.value) for f in facts}, phrases, report.counts
+
+
+@pytest.fixture(scope="module")
+def learned(tmp_path_factory):
+    work = tmp_path_factory.mktemp("woe")
+    return work, *run(work, [TEACHERS, PUPILS], work / "models")
+
+
+def test_only_plain_assertions_about_the_subject_become_facts(learned):
+    _, facts, phrases, _ = learned
+    assert facts == {("Ada Finch", "birthPlace", "Leeds"), ("Ada Finch", "guild", GUILD)}
+    assert phrases["guild"] == ["apprenticed with"]
+    assert "born in" in phrases["birthPlace"]
+
+
+def test_a_negated_triple_stays_as_a_linked_open_triple(learned):
+    rows = map(json.loads, (learned[0] / "1.open").read_text(encoding="utf-8").splitlines())
+    [row] = [row for row in rows if row["relation"] == "was not born in"]
+    assert row.pop("confidence") >= 0.5
+    assert row == {
+        "page": "Tom Reed", "subject": "He", "relation": "was not born in", "arguments": ["Leeds"],
+        "subject_entity": "Tom Reed", "object_entity": "Leeds", "marks": ["negated"],
+        "sentence": "He was not born in Leeds.",
+    }  # fmt: skip
+
+
+def test_every_sentence_is_read_in_one_mode(learned, tmp_path):
+    work, *_, counts = learned
+    assert sum(counts.values()) == sum(len(each.sentences) for each in TEACHERS + PUPILS)
+    *_, counts = run(tmp_path, [PUPILS], work / "models", parse_all=True, learn=False)
+    assert counts == {"sentences parsed": 11, "sentences read in pos mode": 0}
+
+
+def test_learned_models_are_reused_unchanged(learned, tmp_path):
+    work, facts, *_ = learned
+    before = {path: path.read_bytes() for path in (work / "models").iterdir()}
+    assert run(tmp_path, [PUPILS], work / "models", learn=False)[0] == facts
+    assert {path: path.read_bytes() for path in (work / "models").iterdir()} == before
+
+
+def test_neither_jobs_nor_resuming_change_the_result(learned, tmp_path):
+    work, *result = learned
+    assert list(run(tmp_path, [TEACHERS, PUPILS], tmp_path / "models", jobs=2)) == result
+    (tmp_path / "1.opened").unlink()
+    assert list(run(tmp_path, [TEACHERS, PUPILS], tmp_path / "models")) == result
+    for name in ("0.open", "1.open", "1.woe", "models/woe-phrases.json.gz"):
+        assert (tmp_path / name).read_bytes() == (work / name).read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("texts", "patterns"),
+    [
+        (["She was born in Leeds."], ["N nsubjpass> V <prep N"]),
+        (["She was born in Leeds.", "She returned to Leeds."], []),
+        (["She met a Leeds lawyer."], []),
+        (["She said that Tom thought that they had moved to Leeds."], []),
+    ],
+    ids=["kept", "two sentences", "not a head", "distant clause"],
+)
+def test_the_matchers_filters(texts, patterns):
+    document = person("Ada Finch", *texts, birthPlace="Leeds")
+    found = []
+    for position, values in unique_matches(document).items():
+        [tree] = parsed([tokenise(document.sentences[position].text)])
+        found += [generalised(tree, p) for p in example_paths(tree, Subject(document), values)]
+    assert found == patterns
