@@ -21,7 +21,7 @@ from kgbuild.pipeline.corpus import ShardRef
 from kgbuild.pipeline.prose import documents, mention_finder
 from kgbuild.pipeline.workers import Workers
 
-ARTICLES_PER_CLASS = 500
+ARTICLES_PER_CLASS = 700
 _TARGETS_PER_TASK = 100
 _LEAST_USAGE = 0.02
 
@@ -67,14 +67,16 @@ class Training:
             ) JOIN pages ON title = page GROUP BY ALL
         """))  # fmt: skip
         tasks = [(shard, set(chosen[shard.name])) for shard in shards if shard.name in chosen]
-        self._files = workers.map("Choosing examples", _write_examples, tasks)
+        self.files = workers.map("Choosing examples", _write_examples, tasks)
 
     def profiles(self, groups: dict[str, str]) -> dict[str, ClassProfile]:
         ontology = self._ontology
+        synsets = {name: synset for synset, name in ontology.synset_classes.items()}
         return {
             name: ClassProfile(
                 group,
                 ontology.classes[name].name.lower(),
+                synsets.get(name),
                 sorted(ontology.lineage(name)),
                 self.usage[name],
             )
@@ -107,7 +109,7 @@ class Training:
                     weights,
                     part,
                     variant,
-                    self._files,
+                    self.files,
                     self._work / f"{digest:08x}.extractors",
                 )
             )
@@ -132,7 +134,7 @@ class Training:
 
     def classifier(self, profiles: dict[str, ClassProfile]) -> DocumentClassifier:
         names = {profile.name: name for name, profile in profiles.items()}
-        task = (self._files, names, self._work / "classifier")
+        task = (self.files, names, self._work / "classifier")
         return self._workers.map("Training the classifier", _classifier_once, [task])[0]
 
     def shared_models(self, phrases: dict[str, list[str]], variant: Variant) -> Models:
