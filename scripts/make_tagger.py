@@ -1,6 +1,5 @@
 """Distil spaCy's tagger into kgbuild/matching/tagger.npz: python scripts/make_tagger.py DUMP..."""
 
-import re
 import sys
 from itertools import islice
 
@@ -12,12 +11,11 @@ import kgbuild
 from kgbuild.matching import tagger
 from kgbuild.matching.documents import TOKEN, split_sentences
 from kgbuild.matching.parsing import parser
+from kgbuild.woe.tokens import tokenise
 
 WIDTH, HIDDEN, BATCH, EPOCHS = 32, 96, 512, 4
 WORD_DROPOUT = 0.1
 SENTENCES, SENTENCES_AN_ARTICLE = 80_000, 20
-# Callers split text in different ways, so the tagger learns from several.
-TOKENISATIONS = (TOKEN, re.compile(r"['’]s\b|\w+(?:[-.,]\w+)*|[^\w\s]"))
 
 
 def prose(dumps):
@@ -29,12 +27,18 @@ def prose(dumps):
 def examples(texts):
     for number, doc in enumerate(parser().pipe(texts, disable=["parser"], batch_size=64)):
         tag_at = {token.idx + offset: token.tag_ for token in doc for offset in range(len(token))}
-        tokens = list(TOKENISATIONS[number % 2].finditer(doc.text))
-        tags = [tag_at[token.end() - 1] for token in tokens]
-        for position, token in enumerate(tokens[:-1]):
-            if "-" in token[0][1:] and token[0].islower() and tags[position + 1].startswith("NN"):
+        # Kylin and WOE split text differently, so the tagger learns both ways.
+        if number % 2:
+            words = TOKEN.findall(doc.text)
+            ends = [match.end() for match in TOKEN.finditer(doc.text)]
+        else:
+            tokens = tokenise(doc.text)
+            words, ends = tokens.words, map(tokens.end, range(len(tokens.words)))
+        tags = [tag_at[end - 1] for end in ends]
+        for position, word in enumerate(words[:-1]):
+            if "-" in word[1:] and word.islower() and tags[position + 1].startswith("NN"):
                 tags[position] = "JJ"
-        yield [token[0] for token in tokens], tags
+        yield words, tags
 
 
 def train(sentences, tags):

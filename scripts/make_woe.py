@@ -11,6 +11,7 @@ from kgbuild.graph.facts import make_facts
 from kgbuild.graph.vocabulary import DEFAULT_BASE
 from kgbuild.kog.base import base_ontology
 from kgbuild.kog.induction import induce
+from kgbuild.matching.mentions import Lexicon
 from kgbuild.pipeline.build import survey_corpus
 from kgbuild.pipeline.open_extraction import learn_extractors, learn_phrases, read_shard
 from kgbuild.pipeline.prose import make_documents
@@ -31,7 +32,7 @@ def annotated_shards(dumps, work, workers):
         induced = induce(survey, base_ontology(), settings.overrides)
         make_facts(db, induced.ontology, induced.rare_templates, corpus.wiki.site)
         make_closure(db, induced.ontology)
-        make_documents(corpus.shards, db, workers, report)
+        make_documents(corpus.shards, db, workers, report, Lexicon(), learn=True)
     return corpus.shards
 
 

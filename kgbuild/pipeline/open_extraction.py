@@ -9,7 +9,6 @@ from msgspec import Struct
 
 from kgbuild.graph.rows import write_rows
 from kgbuild.kog.model import Ontology
-from kgbuild.matching.documents import Extraction
 from kgbuild.matching.mentions import Lexicon
 from kgbuild.pipeline import checkpoints
 from kgbuild.pipeline.corpus import ShardRef
@@ -60,7 +59,7 @@ def extract_open(
         learn_phrases(shards, workers, models, stored.SHIPPED)
     table = stored.load(stored.locate(models, stored.PHRASES), phrases.Table)
     workers.map("Typing open triples", partial(_type, table=table, ontology=ontology), shards)
-    return phrases.aliases(table, ontology.properties)
+    return phrases.aliases(table, ontology)
 
 
 def learn_extractors(
@@ -185,6 +184,4 @@ def _tally(shard: ShardRef, meanings: dict[str, set[str]]) -> phrases.Table:
 
 
 def _type(shard: ShardRef, table: phrases.Table, ontology: Ontology) -> None:
-    facts = (phrases.as_fact(statement, table, ontology) for statement in _statements(shard))
-    found: list[Extraction] = [fact for fact in facts if fact]
-    checkpoints.save(shard.file("woe"), found)
+    checkpoints.save(shard.file("woe"), phrases.as_facts(_statements(shard), table, ontology))

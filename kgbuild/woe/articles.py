@@ -8,7 +8,8 @@ from kgbuild.woe.linking import Linker
 from kgbuild.woe.statements import Statement, StatementFinder
 from kgbuild.woe.triples import Mark, Triple
 
-_FAIR_CONFIDENCE = 0.5
+_READABLE, _WORTH_KEEPING = 0.35, 0.6
+"""A statement is checked again by the phrase table, so it may start from a weaker triple."""
 
 
 class OpenTriple(Struct, gc=False):
@@ -29,12 +30,13 @@ def read_article(
     """From the triples of each sentence. An open triple is kept if one of its ends is an entity."""
     linker, finder = Linker(document, lexicon), StatementFinder(document)
     rows, statements = [], []
-    for position, (sentence, found) in enumerate(zip(document.sentences, triples, strict=True)):
+    for position, (sentence, every) in enumerate(zip(document.sentences, triples, strict=True)):
+        found = [triple for triple in every if triple.confidence >= _READABLE]
         parts = linker.about_subject(found)
         if sentence.mentions and any(part is not None for part in parts):
             statements += finder.find(position, found, parts)
         for triple, part in zip(found, parts, strict=True):
-            if triple.confidence < _FAIR_CONFIDENCE:
+            if triple.confidence < _WORTH_KEEPING:
                 continue
             subject = document.title if part == "" else linker.entity(triple.subject, sentence)
             target = linker.entity(triple.arguments[0], sentence)

@@ -14,7 +14,7 @@ CONTEXT = 2
 """A chain has this many units before its first noun phrase."""
 _NOUNS = str.maketrans("pc", "nn")
 _REACH = 3
-_TRAINING = {"c1": 0.5, "c2": 0.5, "max_iterations": 60}
+_TRAINING = {"c1": 1.0, "c2": 0.5, "max_iterations": 60}
 
 
 def chain(units: str, first: int, second: int) -> str:

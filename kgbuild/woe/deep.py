@@ -20,7 +20,7 @@ def deep_triples(tree: Tree, patterns: Patterns) -> list[Triple]:
 
 
 def _triples(tree: Tree, clause: Clause, patterns: Patterns) -> Iterator[Triple]:
-    if not clause.arguments or (not clause.relation and is_address(tree, clause.verb)):
+    if not clause.arguments or (not clause.relation and _is_false_appositive(tree, clause.verb)):
         return
     tokens = tree.tokens
     subject = tokens.phrase(*extent(tree, clause.subject, clause.verb), "subject")
@@ -45,6 +45,12 @@ def _triples(tree: Tree, clause: Clause, patterns: Patterns) -> Iterator[Triple]
     for span in objects:
         arguments = [tokens.phrase(*span, "object"), *further]
         yield Triple(subject, relation, arguments, trust, found, tokens.text)
+
+
+def _is_false_appositive(tree: Tree, noun: int) -> bool:
+    """The rest of an address, or the dates after a name."""
+    text = tree.tokens.phrase(*extent(tree, noun), "object").text
+    return is_address(tree, noun) or adjunct_role(text) == "time"
 
 
 def _marks(tree: Tree, clause: Clause) -> list[Mark]:

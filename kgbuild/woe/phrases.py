@@ -1,11 +1,11 @@
 """Which relation phrases mean which property, learned from the pages that have an infobox."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 
 from kgbuild.kog.model import Ontology
 from kgbuild.matching.documents import Extraction
-from kgbuild.woe.statements import MODIFIER, Statement, wording
+from kgbuild.woe.statements import Statement, is_verbal, wording
 
 Tally = tuple[int, int, int]
 """A phrase's uses on pages with an infobox: those that agree with the property, those whose
@@ -14,13 +14,13 @@ Table = dict[str, dict[str, dict[str, Tally]]]
 """By phrase, property and context."""
 
 MIN_AGREEMENTS = 3
-MIN_CONFIDENCE = 0.85
-_MIN_COVERAGE = 0.25
+MIN_CONFIDENCE = 0.88
+_MIN_COVERAGE = 0.35
 """A property that a phrase's pages seldom have is not what the phrase means."""
 _PRIOR = 0.4
 _PRIOR_WEIGHT = 4
-_ALIAS_CONFIDENCE = 0.6
-_SUBPROPERTY_BONUS = 1.25
+_ALIAS_CONFIDENCE = 0.7
+_NEARLY = 0.9
 
 
 def agreements(statements: Iterable[Statement]) -> Counter[tuple[str, str]]:
@@ -51,7 +51,7 @@ def pruned(table: Table) -> Table:
     kept: Table = defaultdict(dict)
     for phrase, properties in table.items():
         for name, contexts in properties.items():
-            if any(_rates(contexts, ["", each])[0] >= _ALIAS_CONFIDENCE for each in contexts):
+            if any(_rates(contexts, ["", each])[1] >= _MIN_COVERAGE / 2 for each in contexts):
                 kept[phrase][name] = contexts
     return dict(kept)
 
@@ -69,41 +69,48 @@ def _rates(tallies: Mapping[str, Tally], contexts: list[str]) -> tuple[float, fl
     return precision, coverage
 
 
-def as_fact(statement: Statement, table: Table, ontology: Ontology) -> Extraction | None:
-    """Under the property that the phrase most often gives, if it gives one reliably."""
-    choices = []
-    for name, tallies in table.get(statement.phrase, {}).items():
-        precision, coverage = _rates(tallies, statement.contexts)
-        if (
-            name in ontology.properties
-            and precision >= MIN_CONFIDENCE
-            and coverage >= _MIN_COVERAGE
-        ):
-            bonus = _SUBPROPERTY_BONUS if ontology.properties[name].parents else 1
-            choices.append((coverage * bonus, name, precision))
-    if not choices:
+def as_facts(statements: Iterable[Statement], table: Table, ontology: Ontology) -> list[Extraction]:
+    """For each property of a page, the values of the first phrase that reliably gives it."""
+    facts = []
+    first: dict[tuple[str, str], str] = {}
+    for each in statements:
+        if meaning := _meaning(each.phrase, each.contexts, table, ontology, MIN_CONFIDENCE):
+            name, precision = meaning
+            if first.setdefault((each.page, name), wording(each.phrase)) == wording(each.phrase):
+                facts.append(
+                    Extraction(
+                        each.page, name, each.value, "woe", precision, each.sentence, each.mention
+                    )
+                )
+    return facts
+
+
+def _meaning(
+    phrase: str, contexts: list[str], table: Table, ontology: Ontology, least: float
+) -> tuple[str, float] | None:
+    """The property that the phrase most often gives, with its precision if that is enough."""
+    rates = {
+        name: _rates(tallies, contexts)
+        for name, tallies in table.get(phrase, {}).items()
+        if name in ontology.properties
+    }
+    best = max((coverage for _, coverage in rates.values()), default=0)
+    if best < _MIN_COVERAGE:
         return None
-    _, name, precision = max(choices)
-    return Extraction(
-        statement.page, name, statement.value, "woe", round(precision, 3),
-        statement.sentence, statement.mention,
-    )  # fmt: skip
+    # A value of height is one of length too, so of near equals the rarer property says more.
+    equals = [name for name, (_, coverage) in rates.items() if coverage >= _NEARLY * best]
+    name = min(equals, key=lambda name: (ontology.properties[name].uses, name))
+    precision, _ = rates[name]
+    return (name, round(precision, 3)) if precision >= least else None
 
 
-def aliases(table: Table, properties: Container[str]) -> dict[str, list[str]]:
-    """By property, the wordings that have a verb of their own, the most reliable first."""
+def aliases(table: Table, ontology: Ontology) -> dict[str, list[str]]:
+    """By property, the wordings that are a verb and its preposition, the most reliable first."""
     ranked = []
-    for phrase, meanings in table.items():
-        words = wording(phrase)
-        if words.partition(" ")[0] not in ("is", "'s") and not words.endswith((MODIFIER, "(", ",")):
-            for name, tallies in meanings.items():
-                precision, coverage = _rates(tallies, [""])
-                if (
-                    name in properties
-                    and precision >= _ALIAS_CONFIDENCE
-                    and coverage >= _MIN_COVERAGE
-                ):
-                    ranked.append((-precision, name, words))
+    for phrase in table:
+        meaning = _meaning(phrase, [""], table, ontology, _ALIAS_CONFIDENCE)
+        if meaning and is_verbal(wording(phrase)):
+            ranked.append((-meaning[1], meaning[0], wording(phrase)))
     found: dict[str, dict[str, None]] = defaultdict(dict)
     for _, name, words in sorted(ranked):
         found[name][words] = None

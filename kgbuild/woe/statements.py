@@ -6,18 +6,20 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from kgbuild.lexicon import wordnet
-from kgbuild.matching.agreement import agrees
+from kgbuild.matching.agreement import is_right
 from kgbuild.matching.documents import TOKEN, Document, Known, Mention
 from kgbuild.values.regions import regions
+from kgbuild.woe.tokens import IMPLIED
 from kgbuild.woe.triples import Phrase, Triple
 
-MODIFIER = "_"
-"""Ends the wording of a value that only describes a noun, as the year in `is a 1995 film`."""
+_MODIFIER = "_"
+"""Ends the wording of a date that only describes a noun, as the year in `is a 1995 film`."""
 _PREPOSITIONS = frozenset(
     "of in on at by for from to with as into near after before until since between during under".split()
 )
 _AUXILIARIES = frozenset("be is was are were been being has have had".split())
 _FILLERS = frozenset("a an the his her its their also later then currently now both".split())
+_LONGEST_LIST = 3
 _NEXT_IN_LIST = re.compile(r"(?:,? and|,) (?:the )?|/")
 _MODIFIED = re.compile(
     rf"['’]s\b|[ -](?!(?:{'|'.join(sorted(_PREPOSITIONS))}|and|or|who|which|that|where|when|\w+ed)\b)\w"
@@ -43,28 +45,41 @@ def wording(phrase: str) -> str:
     return phrase.rpartition("|")[0]
 
 
+def is_verbal(words: str) -> bool:
+    """Whether a wording could stand in a question: `born in` could, and `is album by` could not."""
+    verb, _, rest = words.partition(" ")
+    return verb not in ("is", "'s") and (not rest or rest in _PREPOSITIONS)
+
+
 class StatementFinder:
     """For the sentences of one article, in order."""
 
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._said: set[str] = set()
+        self._said: set[tuple[str, bool]] = set()
 
     def find(
         self, position: int, triples: list[Triple], parts: list[str | None]
     ) -> list[Statement]:
         """`parts` is what `Linker.about_subject` gives. Only a phrase's first use counts."""
         document, sentence = self._document, self._document.sentences[position]
-        found = [
-            Statement(
-                document.title, phrase, self._contexts(position), mention.value,
-                sentence.text[mention.start : mention.end], sentence.text, list(document.facts),
-                [name for name, facts in document.facts.items() if agrees(mention.value, facts)],
-            )
-            for phrase, mention in _phrases(sentence.text, sentence.mentions or [], triples, parts)
-            if phrase not in self._said and mention.value.value != document.title
-        ]  # fmt: skip
-        self._said.update(statement.phrase for statement in found)
+        found: list[Statement] = []
+        for phrase, mention, rank in _phrases(
+            sentence.text, sentence.mentions or [], triples, parts
+        ):
+            continues_list = rank and found and wording(found[-1].phrase) == wording(phrase)
+            said = wording(phrase), mention.value.kind == "date"
+            if (continues_list or said not in self._said) and mention.value.value != document.title:
+                self._said.add(said)
+                value, facts = mention.value, document.facts
+                words = sentence.text[mention.start : mention.end]
+                found.append(
+                    Statement(
+                        document.title, phrase, self._contexts(position), value,
+                        words, sentence.text, list(facts),
+                        [name for name in facts if is_right(value, words, facts[name])],
+                    )
+                )  # fmt: skip
         return found
 
     def _contexts(self, position: int) -> list[str]:
@@ -77,9 +92,11 @@ class StatementFinder:
 
 def _phrases(
     text: str, mentions: list[Mention], triples: list[Triple], parts: list[str | None]
-) -> Iterator[tuple[str, Mention]]:
+) -> Iterator[tuple[str, Mention, int]]:
+    """Each value's phrase, and its place in a list of values."""
     previous: Mention | None = None
     words: list[str] = []
+    rank = 0
     for mention in mentions:
         holders = [
             (argument, triple, part)
@@ -91,16 +108,24 @@ def _phrases(
             continue
         # Of nested clauses, the innermost says what the value is.
         argument, triple, part = max(holders, key=lambda holder: holder[0].start)
-        if part is None or triple.marks:
+        if part is None or triple.marks or (triple.relation.text == IMPLIED and not mention.keys):
             continue
         if not (previous and _NEXT_IN_LIST.fullmatch(text, previous.end, mention.start)):
-            words = [f"'s {part}"] * bool(part) + _wording(text, triple, argument, mention)
+            words, rank = [f"'s {part}"] * bool(part) + _wording(text, triple, argument, mention), 0
         elif previous.value.within or bool(previous.keys) != bool(mention.keys):
             words = []  # the rest of an address, and no list
+        else:
+            rank += 1
         previous = mention
-        if words:
-            modifies = [MODIFIER] * bool(_MODIFIED.match(text, mention.end, argument.end))
-            yield f"{' '.join(words + modifies)}|{_kind(text, mention)}", mention
+        # A name before a noun is a poor witness: "an English singer" says nothing of her birth.
+        modifies = bool(_MODIFIED.match(text, mention.end, argument.end))
+        is_clear = mention.source != "lexicon" and (not modifies or mention.value.kind == "date")
+        if words and is_clear and rank < _LONGEST_LIST:
+            yield (
+                f"{' '.join(words + [_MODIFIER] * modifies)}|{_kind(text, mention)}",
+                mention,
+                rank,
+            )
 
 
 def _wording(text: str, triple: Triple, argument: Phrase, mention: Mention) -> list[str]:
@@ -129,5 +154,5 @@ def _kind(text: str, mention: Mention) -> str:
             "year" if value.kind == "date" and len(value.value) == 4 else value.kind
         )
     if not text[mention.start].isupper():
-        return "linked word" if mention.source == "link" else "word"
+        return "word"
     return "place" if value.within or value.value in regions() else "name"

@@ -65,8 +65,10 @@ def parsed(sentences: Sequence[Tokens]) -> Iterator[Tree]:
 
 
 def from_spacy(sentence: "Doc | Span", tokens: Tokens) -> Tree:
+    from spacy.attrs import DEP, HEAD, TAG
+
     name = sentence.vocab.strings.__getitem__
-    tags, offsets, labels = sentence.to_array(["TAG", "HEAD", "DEP"]).T  # type: ignore[union-attr]
+    tags, offsets, labels = sentence.to_array([TAG, HEAD, DEP]).T  # type: ignore[union-attr]
     heads = [
         node + offset if offset and 0 <= node + offset < len(offsets) else ROOT
         for node, offset in enumerate(offsets.astype("int64").tolist())
