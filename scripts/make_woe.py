@@ -30,7 +30,7 @@ def annotated_shards(dumps, work, workers):
     with Database(workers.jobs, work) as db:
         corpus, survey = survey_corpus(dumps, work, settings, workers, db, report)
         induced = induce(survey, base_ontology(), settings.overrides)
-        make_facts(db, induced.ontology, induced.rare_templates, corpus.wiki.site)
+        make_facts(db, induced.ontology, corpus.wiki.site)
         make_closure(db, induced.ontology)
         make_documents(corpus.shards, db, workers, report, Lexicon(), learn=True)
     return corpus.shards
