@@ -14,7 +14,7 @@ Table = dict[str, dict[str, dict[str, Tally]]]
 """By phrase, property and context."""
 
 MIN_AGREEMENTS = 3
-MIN_CONFIDENCE = 0.88
+MIN_CONFIDENCE = 0.85
 _MIN_COVERAGE = 0.35
 """A property that a phrase's pages seldom have is not what the phrase means."""
 _PRIOR = 0.4
@@ -92,7 +92,9 @@ def _meaning(
     rates = {
         name: _rates(tallies, contexts)
         for name, tallies in table.get(phrase, {}).items()
+        # "Created in" has given founding dates, but never of a person.
         if name in ontology.properties
+        and all(tallies.get(context, (0,))[0] for context in contexts[:-1])
     }
     best = max((coverage for _, coverage in rates.values()), default=0)
     if best < _MIN_COVERAGE:
