@@ -65,7 +65,7 @@ def parsed(sentences: Sequence[Tokens]) -> Iterator[Tree]:
 
 
 def from_spacy(sentence: "Doc | Span", tokens: Tokens) -> Tree:
-    from spacy.attrs import DEP, HEAD, TAG
+    from spacy.attrs import DEP, HEAD, TAG  # type: ignore[import-not-found]
 
     name = sentence.vocab.strings.__getitem__
     tags, offsets, labels = sentence.to_array([TAG, HEAD, DEP]).T  # type: ignore[union-attr]

@@ -44,7 +44,7 @@ TEACHERS = [
     for letter in "abcdefghijklmnopqrstuvwxyz"
 ]
 PUPILS = [
-    person("Ada Finch", "She was born in Leeds.", f"Finch apprenticed with the {GUILD}."),
+    person("Ada Finch", f"Finch apprenticed with the {GUILD}.", "She was born in Leeds."),
     person("Tom Reed", "He was not born in Leeds.", f"He never apprenticed with the {GUILD}."),
     person("Eva Lind", f"If she apprenticed with the {GUILD}, she left no trace."),
     person("Ian Moss", "His father was born in Leeds.", "Tom Reed was born in Leeds."),
