@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from kgbuild.api.fetching import fetch
     from kgbuild.api.graph import Graph
     from kgbuild.api.graph import open_graph as open
+    from kgbuild.api.openie import openie
     from kgbuild.api.updating import update
     from kgbuild.web.server import serve
 
@@ -28,6 +29,7 @@ _HOMES = {
     "demo": "api.demo:demo",
     "fetch": "api.fetching:fetch",
     "open": "api.graph:open_graph",
+    "openie": "api.openie:openie",
     "update": "api.updating:update",
     "serve": "web.server:serve",
 }
@@ -40,6 +42,7 @@ __all__ = [
     "demo",
     "fetch",
     "open",
+    "openie",
     "serve",
     "update",
 ]

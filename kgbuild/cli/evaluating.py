@@ -80,3 +80,13 @@ def prose(
     for line in evaluate_prose(sources, output, extract, compare, jobs):
         write(line)
     say(f"Figures by class and attribute, and the curves, are in {output}")
+
+
+@evaluate.command()
+def openie(folder: Annotated[Path, Argument(help="A folder with CaRB's dev files.")]) -> None:
+    """Open triples in each mode, against CaRB."""
+    from kgbuild.evaluation.carb import evaluate_carb
+
+    for mode, halves in evaluate_carb(folder).items():
+        for half, curve in halves.items():
+            write(f"{mode}, {half}: {curve}")

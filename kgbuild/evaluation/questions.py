@@ -17,7 +17,9 @@ def score_questions(graph: Graph, path: Path, infoboxes_only: bool) -> dict[str,
             found = {answer.title for answer in graph.ask(label["question"])}
         except NotUnderstood:
             found = set()
-        true = {a["title"] for a in label["answers"] if a.get("in_infobox", True) or not infoboxes_only}
+        true = {
+            a["title"] for a in label["answers"] if a.get("in_infobox", True) or not infoboxes_only
+        }
         either = {a["title"] for a in label["answers"]}.union(label.get("either", ()))
         score = scores[label["question"]] = Score()
         score.add(found, true, either)

@@ -49,7 +49,7 @@ def merged(
         by_property[each.property].append(each)
     for name, found in by_property.items():
         if name in single:  # the surest value, from every source that gives it
-            found = [each for each in found if agrees(each.value, [found[0].value])]
+            found[1:] = [each for each in found[1:] if agrees(each.value, [found[0].value])]
         # A year adds nothing to a full date in it.
         finer = {
             each.value.value[:size]

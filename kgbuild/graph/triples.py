@@ -87,7 +87,9 @@ def _statements(vocabulary: Vocabulary, contents: Contents) -> list[str]:
     """The facts themselves."""
     values = "SELECT entity, property, kind, value, unit FROM stated"
     stated_type = name_term(vocabulary, "kgb:statedType")
-    parts = [f"SELECT node(entity), {stated_type}, class_node(value) FROM chosen WHERE kind = 'class'"]
+    parts = [
+        f"SELECT node(entity), {stated_type}, class_node(value) FROM chosen WHERE kind = 'class'"
+    ]
     if contents.inferred:
         values = f"""
             SELECT entity, coalesce(s.above, f.property) AS property, kind, value, unit

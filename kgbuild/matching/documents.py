@@ -74,6 +74,11 @@ class Extraction(Struct):
     """Where the sentence is, if not in the page itself."""
 
 
+def link_targets(sentences: list[Sentence]) -> dict[str, str]:
+    """By the text of the link. A name that an article links once means the same elsewhere in it."""
+    return {s.text[a.start : a.end]: a.target for s in reversed(sentences) for a in s.links}
+
+
 def split_sentences(sections: Iterable[Section]) -> Iterator[Sentence]:
     """By rule: spaCy's tokenizer alone takes ten times as long, and its parser 500 times."""
     for section in sections:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from kgbuild.matching.agreement import name_key
-from kgbuild.matching.documents import Document, Known, Mention, Sentence
+from kgbuild.matching.documents import Document, Known, Mention, Sentence, link_targets
 from kgbuild.values.figures import FigureReader
 from kgbuild.values.language import Language
 from kgbuild.values.model import Hint
@@ -46,18 +46,13 @@ class MentionFinder:
     def annotate(self, document: Document, sentences: list[Sentence]) -> None:
         """Fill in the mentions of these sentences of the document, where they are missing."""
         if waiting := [sentence for sentence in sentences if sentence.mentions is None]:
-            # A name that the article links once means the same where it is not linked.
-            anchors = {
-                s.text[a.start : a.end]: a.target
-                for s in reversed(document.sentences)
-                for a in s.links
-            }
+            anchors = link_targets(document.sentences)
             for sentence in waiting:
                 sentence.mentions = self.find(sentence, anchors)
 
     def annotate_categories(self, categories: list[Sentence], sentences: list[Sentence]) -> None:
         """Names of categories have no links, so they borrow the article's."""
-        anchors = {s.text[a.start : a.end]: a.target for s in reversed(sentences) for a in s.links}
+        anchors = link_targets(sentences)
         for category in categories:
             category.mentions = self.find(category, anchors)
 

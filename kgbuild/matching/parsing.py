@@ -16,15 +16,19 @@ _UNUSED = ["ner", "lemmatizer", "attribute_ruler", "senter"]
 _BATCH = 64  # larger batches fall out of the processor's cache
 
 
-@cache
-def parser() -> "Language":
+def load_model(exclude: list[str]) -> "Language":
     """The model that is installed, or else one fetched into the user's cache."""
     import spacy
 
     if find_spec(_MODEL):
-        return spacy.load(_MODEL, exclude=_UNUSED)
+        return spacy.load(_MODEL, exclude=exclude)
     prefix = conda_package(f"spacy-model-{_MODEL}", _VERSION, dependencies=False)
-    return spacy.load(prefix / "site-packages" / _MODEL / f"{_MODEL}-{_VERSION}", exclude=_UNUSED)
+    return spacy.load(prefix / "site-packages" / _MODEL / f"{_MODEL}-{_VERSION}", exclude=exclude)
+
+
+@cache
+def parser() -> "Language":
+    return load_model(_UNUSED)
 
 
 def parse(sentences: Iterable[list[str]]) -> Iterator["Doc"]:

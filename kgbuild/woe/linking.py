@@ -3,7 +3,7 @@
 import re
 
 from kgbuild.matching.agreement import name_key
-from kgbuild.matching.documents import Document, Sentence
+from kgbuild.matching.documents import Document, Sentence, link_targets
 from kgbuild.matching.mentions import Lexicon
 from kgbuild.matching.subject import Subject
 from kgbuild.woe.triples import Phrase, Triple
@@ -25,11 +25,7 @@ class Linker:
         self.document = document
         self._subject = Subject(document)
         self._lexicon = lexicon
-        self._anchors = {
-            sentence.text[link.start : link.end]: link.target
-            for sentence in reversed(document.sentences)
-            for link in sentence.links
-        }
+        self._anchors = link_targets(document.sentences)
 
     def about_subject(self, triples: list[Triple]) -> list[str | None]:
         """For each triple of a sentence, what its subject is to the article's.
