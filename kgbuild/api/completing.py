@@ -63,7 +63,18 @@ def complete_article(graph: Graph, title: str) -> Proposal:
         key=lambda f: (not f.template, f.extractor != "kylin"),
     )
     template = types[0].template if types else None
-    return _proposal(entity.page, [f.value for f in types], template, found, ontology)
+    classes = [fact.value for fact in types] or _holding_most(found, ontology)
+    return _proposal(entity.page, classes, template, found, ontology)
+
+
+def _holding_most(found: list[Extraction], ontology: Ontology) -> list[str]:
+    """The class that has most of these properties, for a page whose class was too unsure to state."""
+    wanted = {each.property for each in found}
+    held = {
+        name: len(wanted & {attribute.property for attribute in each.attributes})
+        for name, each in ontology.classes.items()
+    }
+    return sorted(filter(held.get, held), key=lambda name: (-held[name], name))[:1]
 
 
 def complete_text(graph: Graph, title: str, text: str) -> Proposal:

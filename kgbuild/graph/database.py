@@ -28,7 +28,10 @@ class Database:
         self._scratch = tempfile.TemporaryDirectory(prefix="kgbuild-", dir=scratch)
         self.scratch = Path(self._scratch.name)
         self.connection = duckdb.connect(config={"temp_directory": str(self.scratch)})
-        self.run("SET enable_progress_bar = false; SET preserve_insertion_order = false")
+        self.run("SET preserve_insertion_order = false")
+        # In a notebook without ipywidgets the bar is off, and DuckDB refuses even to set it so.
+        if self.one("SELECT current_setting('enable_progress_bar')"):
+            self.run("SET enable_progress_bar = false")
         if threads:
             memory = MEMORY_PER_THREAD_MB * (threads + 1)
             self.run(f"SET threads = {threads}; SET memory_limit = '{memory}MB'")

@@ -38,11 +38,18 @@ class Crf(Struct):
 
 
 def train_crf(sequences: list[tuple[Items, list[bool]]]) -> Crf | None:
-    """None unless both labels occur."""
+    """None unless some position is a value."""
     from sklearn_crfsuite import CRF
 
-    if len({truth for _, truths in sequences for truth in truths}) < 2:
+    seen = {truth for _, truths in sequences for truth in truths}
+    if True not in seen:
         return None
+    if False not in seen:
+        # In formulaic text the sentence classifier leaves no wrong mention to learn from.
+        examples = [set(item) for items, _ in sequences for item in items]
+        shared = sorted(set.intersection(*examples))
+        odds = math.log(len(examples) + 1)
+        return Crf({feature: odds / len(shared) for feature in shared}, (0.0, 0.0, 0.0, 0.0))
     learner = CRF(c1=0.05, c2=0.3, max_iterations=20, min_freq=2, all_possible_transitions=True)
     labels = [[_VALUE if truth else _OTHER for truth in truths] for _, truths in sequences]
     learner.fit([items for items, _ in sequences], labels)

@@ -24,12 +24,9 @@ def heuristic_classes(document: Document, names: dict[str, str]) -> list[str]:
         heads = [
             before_modifiers(title.removeprefix("List of ")).lower().split() for title in titles
         ]
-        endings = {
-            wordnet.singular(" ".join(words[-size:]))
-            for words in heads
-            if words
-            for size in (1, 2, 3)
-        }
+        endings = {" ".join(words[-size:]) for words in heads if words for size in (1, 2, 3)}
+        # WordNet lacks many of a wiki's own nouns.
+        endings = {*map(wordnet.singular, endings), *(each.removesuffix("s") for each in endings)}
         return {names[ending] for ending in endings if ending in names}
 
     by_category, by_list = named(document.categories), named(document.lists)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kgbuild.kog.nouns import kinds
-from kgbuild.kylin.document_classifier import classify, document_features
+from kgbuild.kylin.document_classifier import classify, document_features, heuristic_classes
 from kgbuild.kylin.extraction import GATE, Candidate, candidates, confident, gated, sequence
 from kgbuild.kylin.features import Prepared
 from kgbuild.kylin.model import Extractor, Models
@@ -54,11 +54,18 @@ class Reader:
         self.models = models
         self._synsets = {p.synset: name for name, p in models.profiles.items() if p.synset}
         self._groups: dict[str, _Group] = {}
+        learned = {name for each in models.classifiers for name in each.classes}
+        self._unlearned = {
+            p.name: name for name, p in models.profiles.items() if name not in learned
+        }
         self._class_names = {profile.name: name for name, profile in models.profiles.items()}
 
     def likely_classes(self, document: Document) -> dict[str, float]:
         if known := [name for name in document.classes if name in self.models.profiles]:
             return dict.fromkeys(known, 1.0)
+        # A wiki too small to train a classifier still has its categories.
+        if self._unlearned and len(named := heuristic_classes(document, self._unlearned)) == 1:
+            return {named[0]: _LEAST_GROUP_PROBABILITY}
         features = document_features(document, self._class_names)
         verdicts = (classify(classifier, features) for classifier in self.models.classifiers)
         sure = (likely for likely in verdicts if sum(likely.values()) >= _LEAST_GROUP_PROBABILITY)

@@ -68,7 +68,7 @@ def test_the_notebook_runs(tmp_path):
     assert any("<td>Odessa Finch</td>" in table for table in tables)
 
 
-@pytest.mark.parametrize(("name", "command"), commands(typer.main.get_command(app)))
+@pytest.mark.parametrize(("name", "command"), list(commands(typer.main.get_command(app))))
 def test_every_command_and_option_is_documented(name, command):
     assert f"kgbuild {name}" in MANUAL
     for option in (p for p in command.params if p.param_type_name == "option"):

@@ -4,9 +4,11 @@ import pytest
 from wikis import GERMAN, box, build, facts, failure, run, titles
 
 import kgbuild
+from kgbuild.graph.prose_facts import merged
+from kgbuild.kog.model import Ontology, Property
 from kgbuild.kylin.document_classifier import classify, heuristic_classes, train_classifier
 from kgbuild.kylin.model import Calibration
-from kgbuild.matching.documents import Document
+from kgbuild.matching.documents import Document, Extraction, Known
 
 
 def from_prose(graph, title):
@@ -91,3 +93,14 @@ def test_prose_extractors_step_aside_on_a_wiki_in_another_language(tmp_path):
 def test_bad_options_are_refused(tmp_path, options):
     with pytest.raises(kgbuild.KgbuildError):
         build(tmp_path, {"A": box("Infobox a", name="b")}, **options)
+
+
+def test_a_value_that_agrees_with_nothing_is_still_merged():
+    found = Extraction("A", "motto", Known("text", "?!"), "kylin", 0.9, "It says ?!", "?!")
+    rows = merged(
+        Document("A", []),
+        [found],
+        {"motto"},
+        Ontology(properties={"motto": Property("motto", "motto")}),
+    )
+    assert [row.value for row in rows] == ["?!"]
