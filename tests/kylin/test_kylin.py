@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from wikis import GERMAN, box, build, facts, failure, run, titles
@@ -40,7 +41,9 @@ def test_prose_never_replaces_the_infobox_and_check_lists_the_conflict(mills, ma
 def test_complete_proposes_an_infobox_with_its_evidence(mills, make_mill):
     wikitext = run("complete", mills.folder.root, make_mill(60)[0]).stdout
     assert wikitext.startswith("{{Infobox watermill\n")
-    assert "| stream = [[River Dunn]] <!-- 0.9" in wikitext and "It draws water from" in wikitext
+    assert re.search(
+        r"\| stream = \[\[River Dunn]] <!-- (0.9.|1.00): It draws water from", wikitext
+    )
     assert "no value" in failure("complete", mills.folder.root, make_mill(1)[0])
 
 
@@ -101,6 +104,6 @@ def test_a_value_that_agrees_with_nothing_is_still_merged():
         Document("A", []),
         [found],
         {"motto"},
-        Ontology(properties={"motto": Property("motto", "motto")}),
+        Ontology(properties={"motto": Property("motto", "motto", "text")}),
     )
     assert [row.value for row in rows] == ["?!"]
