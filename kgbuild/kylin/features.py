@@ -8,6 +8,7 @@ import math
 import re
 from bisect import bisect_left
 from functools import cached_property, lru_cache
+from sys import intern
 
 from kgbuild.matching.documents import TOKEN, Document, Known, Mention, Sentence
 from kgbuild.matching.mentions import MentionFinder
@@ -95,12 +96,13 @@ class Line:
                 tokens.append(_PLACEHOLDERS.get(mention.value.kind) or f"<{mention.value.kind}>")
             position = mention.end
         self._about = "about=" + ("no" if not subject else "first" if starts[0] < 5 else "later")
-        return tokens + TOKEN.findall(text[position:].lower()), places
+        return list(map(intern, tokens + TOKEN.findall(text[position:].lower()))), places
 
     def item(self, index: int) -> list[str]:
         """The features of one mention."""
         if index not in self._items:
-            self._items[index] = self._context(index) + self._own(index)
+            # Interned, since training keeps the features of every mention.
+            self._items[index] = list(map(intern, self._context(index) + self._own(index)))
         return self._items[index]
 
     def _context(self, index: int) -> list[str]:

@@ -1,6 +1,7 @@
 """Stage 4: Kylin's models, trained in parallel on a capped sample of each class."""
 
 import zlib
+from bisect import bisect
 from collections import defaultdict
 from pathlib import Path
 
@@ -21,7 +22,9 @@ from kgbuild.pipeline.corpus import ShardRef
 from kgbuild.pipeline.prose import documents, mention_finder
 from kgbuild.pipeline.workers import Workers
 
-ARTICLES_PER_CLASS = 700
+_ARTICLES_PER_CLASS = 700
+_ARTICLES_PER_FAMILY = 5000
+_ARTICLES = 50_000
 _TARGETS_PER_TASK = 100
 _LEAST_USAGE = 0.02
 
@@ -60,10 +63,11 @@ class Training:
         """):
             if count >= _LEAST_USAGE * self.sizes[owner]:
                 self.usage[owner][name] = round(count / self.sizes[owner], 3)
+        self._quota = fair_quota(list(self.sizes.values()), _ARTICLES)
         chosen = dict(db.rows(f"""
             SELECT shard, list(page) FROM (
                 SELECT page FROM members
-                QUALIFY row_number() OVER (PARTITION BY class ORDER BY md5(page)) <= {ARTICLES_PER_CLASS}
+                QUALIFY row_number() OVER (PARTITION BY class ORDER BY md5(page)) <= {self._quota}
             ) JOIN pages ON title = page GROUP BY ALL
         """))  # fmt: skip
         tasks = [(shard, set(chosen[shard.name])) for shard in shards if shard.name in chosen]
@@ -142,10 +146,18 @@ class Training:
         groups = {name: family(self._ontology.classes[name]) for name in self.sizes}
         plans = []
         for group in sorted(set(groups.values())):
-            members = [name for name in groups if groups[name] == group]
-            plans += self.plans(group, members, dict.fromkeys(members, 1.0), phrases, variant)
+            drawn = {n: min(self.sizes[n], self._quota) for n in groups if groups[n] == group}
+            quota = fair_quota(list(drawn.values()), _ARTICLES_PER_FAMILY)
+            weights = {name: min(1.0, quota / size) for name, size in drawn.items()}
+            plans += self.plans(group, list(drawn), weights, phrases, variant)
         profiles = self.profiles(groups)
         return Models([self.classifier(profiles)], profiles, self.run(plans))
+
+
+def fair_quota(sizes: list[int], total: int) -> int:
+    """The most articles to take of any one class, so that all of them give at most `total`."""
+    quotas = range(1, _ARTICLES_PER_CLASS + 1)
+    return max(1, bisect(quotas, total, key=lambda quota: sum(min(quota, each) for each in sizes)))
 
 
 def _write_examples(task: tuple[ShardRef, set[str]]) -> Path:

@@ -10,6 +10,7 @@ from kgbuild.kog.model import Ontology, Property
 from kgbuild.kylin.document_classifier import classify, heuristic_classes, train_classifier
 from kgbuild.kylin.model import Calibration
 from kgbuild.matching.documents import Document, Extraction, Known
+from kgbuild.pipeline.learning import fair_quota
 
 
 def from_prose(graph, title):
@@ -107,3 +108,8 @@ def test_a_value_that_agrees_with_nothing_is_still_merged():
         Ontology(properties={"motto": Property("motto", "motto", "text")}),
     )
     assert [row.value for row in rows] == ["?!"]
+
+
+def test_large_classes_give_way_when_the_training_sample_is_full():
+    assert fair_quota([10, 5000, 9000], 410) == 200
+    assert fair_quota([10, 20], 410) >= 20
