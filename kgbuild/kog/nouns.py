@@ -57,7 +57,9 @@ def senses_of(lemma: str) -> list[str]:
 
 
 def names_of(synset: str) -> list[str]:
-    return wordnet.lemmas(synset) + [name for name, meant in SYNONYMS.items() if meant == synset]
+    own, *others = wordnet.lemmas(synset)
+    others = [name for name in others if SYNONYMS.get(name, synset) == synset]
+    return [own, *others, *(name for name, meant in SYNONYMS.items() if meant == synset)]
 
 
 def head_lemma(words: list[str]) -> str | None:

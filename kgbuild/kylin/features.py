@@ -206,3 +206,12 @@ class Prepared:
     @cached_property
     def subject(self) -> Subject:
         return Subject(self.document)
+
+    @cached_property
+    def traits(self) -> list[str]:
+        """What sort of subject it is, by its categories and first sentence."""
+        words = [f"c:{w}" for name in self.document.categories for w in TOKEN.findall(name.lower())]
+        for line in (line for line in self.lines[:1] if not line.is_category):
+            words += TOKEN.findall(line.sentence.text.lower())
+            words.append(f"<{len(line.by_type.get('date', ()))} dates>")
+        return list(dict.fromkeys(map(intern, words)))

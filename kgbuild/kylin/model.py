@@ -1,9 +1,10 @@
 """What Kylin learns. It is stored as MessagePack, which runs no code on loading."""
 
-from msgspec import Struct, field
+from msgspec import Struct, field, field
 
 from kgbuild.kylin.crf import Crf
 from kgbuild.kylin.features import mention_key
+from kgbuild.kylin.presence import Presence
 from kgbuild.matching.documents import Known, Mention
 from kgbuild.matching.mentions import Lexicon
 
@@ -58,6 +59,7 @@ class Extractor(Struct):
     known: KnownValues
     crf: Crf
     calibration: Calibration
+    presence: Presence = field(default_factory=Presence)
     pipeline: bool = True
 
 

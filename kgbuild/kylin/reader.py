@@ -100,7 +100,9 @@ class Reader:
         group = self._groups[best]
         scores = word_matrix(page.lines, group.columns) @ group.weights
         for number, extractor in enumerate(group.extractors):
-            if usage.get(extractor.property, 0) >= _LEAST_USAGE:
+            if usage.get(extractor.property, 0) >= _LEAST_USAGE and extractor.presence.allows(
+                page.traits
+            ):
                 kind, column = extractor.value_type, scores[:, number]
                 rows = np.flatnonzero(column >= GATE) if extractor.pipeline else range(len(column))
                 scored = [

@@ -13,6 +13,7 @@ from kgbuild.kylin.examples import Article, Labelled, label, main_type
 from kgbuild.kylin.extraction import Candidate, candidates, gated, sequence
 from kgbuild.kylin.features import Line
 from kgbuild.kylin.model import Extractor, KnownValues
+from kgbuild.kylin.presence import train_presence
 from kgbuild.kylin.sentence_classifier import train_bagged, word_matrix
 from kgbuild.matching.agreement import is_right, name_key
 from kgbuild.matching.documents import Known
@@ -21,6 +22,7 @@ MAX_ARTICLES = 800
 """For one extractor."""
 MIN_ARTICLES = 6
 _LACKING_SHARE = 0.15
+_PRESENCE_ARTICLES = 1500
 _FOLDS = 3
 _LARGE = 200
 _KNOWN_VALUES = 1500
@@ -108,6 +110,9 @@ class Trainer:
             known,
             crf,
             calibration,
+            train_presence(
+                *([a.traits for a in part[:_PRESENCE_ARTICLES]] for part in (having, lacking))
+            ),
             self._variant.pipeline,
         )
 

@@ -9,6 +9,7 @@ from kgbuild.graph.prose_facts import merged
 from kgbuild.kog.model import Ontology, Property
 from kgbuild.kylin.document_classifier import classify, heuristic_classes, train_classifier
 from kgbuild.kylin.model import Calibration
+from kgbuild.kylin.presence import train_presence
 from kgbuild.matching.documents import Document, Extraction, Known
 from kgbuild.pipeline.learning import fair_quota
 
@@ -113,3 +114,11 @@ def test_a_value_that_agrees_with_nothing_is_still_merged():
 def test_large_classes_give_way_when_the_training_sample_is_full():
     assert fair_quota([10, 5000, 9000], 410) == 200
     assert fair_quota([10, 20], 410) >= 20
+
+
+def test_an_attribute_is_not_read_for_subjects_that_never_have_it():
+    dead = [["c:deaths", "singer", f"town {n % 9}"] for n in range(60)]
+    living = [["c:living", "singer", f"town {n % 9}"] for n in range(60)]
+    presence = train_presence(dead, living)
+    assert presence.allows(dead[0]) and not presence.allows(living[0])
+    assert train_presence(dead, dead).allows(living[0])
