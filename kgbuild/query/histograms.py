@@ -9,6 +9,7 @@ from kgbuild.values.model import decimal_text
 
 MAX_BINS = 16
 _OUTLIER_SHARE = 0.05
+_TINY = 1e-15
 _SKEWED = 20  # of the largest usual value to the median: beyond it, bins grow by factors
 
 
@@ -27,7 +28,7 @@ def histogram(points: list[tuple[float, str]], is_years: bool) -> list[Bin]:
     magnitudes, entities = zip(*sorted(points), strict=True)
     margin = int(len(points) * _OUTLIER_SHARE)
     low, median, high = magnitudes[margin], magnitudes[len(points) // 2], magnitudes[-1 - margin]
-    if not is_years and median > 0 and high > _SKEWED * median:
+    if not is_years and median > _TINY and high > _SKEWED * median:
         edges = _growing_edges(max(low, median / 1000), high)
     else:
         edges = _even_edges(low, high, is_years)
@@ -41,7 +42,7 @@ def histogram(points: list[tuple[float, str]], is_years: bool) -> list[Bin]:
 
 
 def _even_edges(low: float, high: float, is_whole: bool) -> list[float]:
-    least = max((high - low) / (MAX_BINS - 1), 1 if is_whole else 1e-15)
+    least = max((high - low) / (MAX_BINS - 1), 1 if is_whole else _TINY)
     power = 10.0 ** math.floor(math.log10(least))
     step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
     return _rounded([(low // step + count) * step for count in range(1, MAX_BINS)])

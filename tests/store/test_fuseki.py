@@ -93,6 +93,6 @@ def test_a_loaded_fuseki_follows_updates_even_after_missing_one(url, tmp_path, g
     for km, options in ((2, {"endpoint": follower}), (3, {}), (4, {"endpoint": follower})):
         change(km, **options)
         if options:
-            everything = "SELECT * { ?s ?p ?o }"
+            everything = "SELECT ?s ?p ?o { ?s ?p ?o }"
             local = kgbuild.open(tmp_path / "graph").query(everything)
             assert set(follower.query(everything).table.rows) == set(local.table.rows)

@@ -69,7 +69,9 @@ def test_facts_are_filtered_by_extractor_and_confidence(visit, with_prose):
         )
 
     assert extractors("extractor=kylin") == {"kylin"}
-    assert extractors("confidence=0.61") - extractors("confidence=0.62") == {"kylin"}
+    for least, is_shown in ((0.61, True), (0.62, False)):
+        page = visit(f"/resource/Odessa_Finch?confidence={least}")
+        assert bool(texts(page, "//tr[th[contains(., 'residence')]]")) == is_shown
     assert "from 0 to 1" in visit("/resource/Odessa_Finch?confidence=nan", 400).text_content()
 
 
