@@ -34,6 +34,7 @@ EMPTY_HEADS = frozenset(
     ]
 )
 _FOR_ANYTHING = ("infobox", "geo", "geobox")
+_IMAGINARY = "imaginary_being.n.01"
 _CONSENSUS = 0.5
 _STRONG = 0.7
 _SUPPORTED = 0.2
@@ -73,6 +74,8 @@ def map_to_wordnet(draft: Draft) -> Mapping | None:
 def _head_holds(draft: Draft, head: str, sense: str, consensus: str, is_name: bool) -> bool:
     """Whether the instances are what the name's head says, and nothing much narrower."""
     coverage, agreed = draft.coverage.get(sense, 0.0), draft.coverage[consensus]
+    if _IMAGINARY in wordnet.lineage(sense) and is_person_synset(consensus):
+        return True  # a fan wiki files its characters as it would people
     if is_person_synset(sense) != is_person_synset(consensus) and agreed >= _CONSENSUS:
         return False
     if (
