@@ -1,6 +1,6 @@
 """What Kylin learns. It is stored as MessagePack, which runs no code on loading."""
 
-from msgspec import Struct, field, field
+from msgspec import Struct, field
 
 from kgbuild.kylin.crf import Crf
 from kgbuild.kylin.features import mention_key
