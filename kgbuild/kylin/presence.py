@@ -11,7 +11,7 @@ from itertools import repeat
 import numpy as np
 from msgspec import Struct
 
-_LEAST_ARTICLES = 20
+LEAST_ARTICLES = 20
 _LOST_SHARE = 0.04
 """Of the articles that have the attribute, how many may be taken for ones that cannot."""
 _UNLIKELY = math.log(0.3 / 0.7)
@@ -28,7 +28,7 @@ class Presence(Struct):
 
 def train_presence(having: Sequence[list[str]], lacking: Sequence[list[str]]) -> Presence:
     """From the traits of each article. With too few of either sort, it allows every article."""
-    if min(len(having), len(lacking)) < _LEAST_ARTICLES:
+    if min(len(having), len(lacking)) < LEAST_ARTICLES:
         return Presence()
     from sklearn.feature_extraction.text import CountVectorizer
     from sklearn.linear_model import LogisticRegression

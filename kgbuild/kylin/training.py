@@ -13,7 +13,7 @@ from kgbuild.kylin.examples import Article, Labelled, label, main_type
 from kgbuild.kylin.extraction import Candidate, candidates, gated, sequence
 from kgbuild.kylin.features import Line
 from kgbuild.kylin.model import Extractor, KnownValues
-from kgbuild.kylin.presence import train_presence
+from kgbuild.kylin.presence import LEAST_ARTICLES, Presence, train_presence
 from kgbuild.kylin.sentence_classifier import train_bagged, word_matrix
 from kgbuild.matching.agreement import is_right, name_key
 from kgbuild.matching.documents import Known
@@ -40,6 +40,7 @@ class Target(Struct):
     property: str
     name: str
     phrases: list[str] = []
+    broader: list[str] = []
 
 
 class Trainer:
@@ -62,17 +63,12 @@ class Trainer:
         self._words = list(columns)
 
     def train(self, target: Target) -> Extractor | None:
-        having = [a for a in self._articles if target.property in a.document.facts]
+        having = self._having(target.property)
         if len(having) < MIN_ARTICLES:
             return None
         value_type = main_type(having, target.property)
         chosen = having[:MAX_ARTICLES]
-        classes = {article.document.classes[0] for article in chosen}
-        lacking = [
-            a
-            for a in self._articles
-            if target.property not in a.document.facts and a.document.classes[0] in classes
-        ]
+        lacking = self._lacking(target.property, chosen)
         keywords = [word[:5] for word in target.name.split()]
         chosen += lacking[: int(_LACKING_SHARE * len(chosen))]
         examples = [
@@ -110,11 +106,31 @@ class Trainer:
             known,
             crf,
             calibration,
-            train_presence(
-                *([a.traits for a in part[:_PRESENCE_ARTICLES]] for part in (having, lacking))
-            ),
+            self._presence(target),
             self._variant.pipeline,
         )
+
+    def _having(self, property_id: str) -> list[Article]:
+        return [each for each in self._articles if property_id in each.document.facts]
+
+    def _lacking(self, property_id: str, having: list[Article]) -> list[Article]:
+        """Of the classes in which others have it."""
+        classes = {article.document.classes[0] for article in having}
+        return [
+            each
+            for each in self._articles
+            if property_id not in each.document.facts and each.document.classes[0] in classes
+        ]
+
+    def _presence(self, target: Target) -> Presence:
+        """An attribute too rare to tell goes by a broader one: `death city` by `death place`."""
+        for name in (target.property, *target.broader):
+            if len(having := self._having(name)) >= LEAST_ARTICLES:
+                parts = (having, self._lacking(name, having[:MAX_ARTICLES]))
+                return train_presence(
+                    *([a.traits for a in part[:_PRESENCE_ARTICLES]] for part in parts)
+                )
+        return Presence()
 
     def _sequences(
         self, example: Labelled, scores: Any, value_type: str, known: KnownValues

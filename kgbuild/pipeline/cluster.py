@@ -1,5 +1,6 @@
 """Workers on a Dask cluster, which share the graph's folder and the dumps with this machine."""
 
+import logging
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -43,6 +44,8 @@ class Cluster(Workers):
                 f"Cannot reach a Dask scheduler at {self._address} ({error}). "
                 "Start one with `dask scheduler`, and give the address that it prints."
             ) from None
+        # The client logs a traceback for each failure that the build explains in a sentence.
+        self._cleanup.enter_context(self._dask.utils.silence_logging_cmgr(logging.CRITICAL))
         self._cleanup.callback(self._client.close)
         try:
             self._check_workers()

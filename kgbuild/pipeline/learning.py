@@ -102,7 +102,8 @@ class Training:
         wanted = sorted(
             {p for name in served for p in self.usage[name] if counts[p] >= MIN_ARTICLES}
         )
-        targets = [Target(p, self._ontology.properties[p].name, phrases.get(p, [])) for p in wanted]
+        properties = (self._ontology.properties[name] for name in wanted)
+        targets = [Target(p.id, p.name, phrases.get(p.id, []), p.parents) for p in properties]
         parts = 1 + len(targets) // _TARGETS_PER_TASK
         plans = []
         for part in (targets[start::parts] for start in range(parts) if targets):
