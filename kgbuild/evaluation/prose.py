@@ -20,7 +20,7 @@ from kgbuild.matching.documents import Extraction, Known
 from kgbuild.pipeline.extracting import CLASS_CONFIDENCE
 from kgbuild.pipeline.learning import Training
 from kgbuild.pipeline.prose import mention_finder
-from kgbuild.pipeline.prose_stages import add_prose, exclusive
+from kgbuild.pipeline.prose_stages import add_prose
 from kgbuild.pipeline.report import Report
 from kgbuild.query.results import spreadsheet_text
 
@@ -72,7 +72,7 @@ def evaluate_prose(
                     truths,
                 )
                 panels["Relabelling and pipeline"] = comparison.pipeline_variants(_PIPELINE_CLASSES)
-                panels["The long tail"] = comparison.long_tail(compare, models, exclusive(phrases))
+                panels["The long tail"] = comparison.long_tail(compare, models, phrases)
     for title, curves in panels.items():
         for name, points in curves.items():
             recalls = [

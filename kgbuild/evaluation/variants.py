@@ -1,6 +1,7 @@
 """Kylin's variants compared on a few classes: relabelling and pipeline (2.3.3), the long tail (4)."""
 
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -21,6 +22,7 @@ from kgbuild.pipeline.prose import mention_finder
 _ATTRIBUTES = 12
 _RELATED_CLASSES = 6
 _LENT_ARTICLES = 150
+_PREDICATES = 3
 Curves = dict[str, list[Tally]]
 
 
@@ -107,7 +109,7 @@ class Comparison:
         }
         classes = sorted(tail, key=lambda name: zlib.crc32(name.encode()))[:count]
         truths, alone = self._of(classes), {name: {name: 1.0} for name in classes}
-        lenders = {name: self._lenders(name) for name in classes}
+        lenders, phrases = {name: self._lenders(name) for name in classes}, _exclusive(phrases)
 
         def weighted(weight: dict[str, dict[str, float]]) -> dict[str, dict[str, float]]:
             capped = {
@@ -179,6 +181,14 @@ class Comparison:
                 ]
                 precisions[name][other] = sum(verdicts) / (len(verdicts) + 1)
         return precisions
+
+
+def _exclusive(phrases: dict[str, list[str]]) -> dict[str, list[str]]:
+    """The predicates that belong to one attribute alone (4.2.1)."""
+    owners = Counter(phrase for found in phrases.values() for phrase in set(found))
+    return {
+        name: [p for p in found if owners[p] == 1][:_PREDICATES] for name, found in phrases.items()
+    }
 
 
 def plot(panels: dict[str, Curves], path: Path) -> None:

@@ -142,7 +142,7 @@ class Training:
         task = (self.files, names, self._work / "classifier")
         return self._workers.map("Training the classifier", _classifier_once, [task])[0]
 
-    def shared_models(self, phrases: dict[str, list[str]], variant: Variant) -> Models:
+    def shared_models(self) -> Models:
         """One model for each property in each family of classes."""
         groups = {name: family(self._ontology.classes[name]) for name in self.sizes}
         plans = []
@@ -150,7 +150,7 @@ class Training:
             drawn = {n: min(self.sizes[n], self._quota) for n in groups if groups[n] == group}
             quota = fair_quota(list(drawn.values()), _ARTICLES_PER_FAMILY)
             weights = {name: min(1.0, quota / size) for name, size in drawn.items()}
-            plans += self.plans(group, list(drawn), weights, phrases, variant)
+            plans += self.plans(group, list(drawn), weights, {}, Variant())
         profiles = self.profiles(groups)
         return Models([self.classifier(profiles)], profiles, self.run(plans))
 

@@ -13,7 +13,6 @@ from kgbuild.kog.properties import add_names
 from kgbuild.kylin.library import FILE_NAME, SHIPPED, combined, load_models, save_models
 from kgbuild.kylin.model import Models
 from kgbuild.kylin.outside import Weights
-from kgbuild.kylin.training import Variant
 from kgbuild.matching.mentions import Lexicon
 from kgbuild.pipeline import checkpoints
 from kgbuild.pipeline.corpus import ShardRef
@@ -25,7 +24,6 @@ from kgbuild.pipeline.report import Report
 from kgbuild.pipeline.settings import Settings
 from kgbuild.pipeline.workers import Workers
 
-RETRAINS = False
 _ALIASES = 3
 _AUXILIARIES = ("be ", "is ", "was ", "were ", "are ", "has ", "have ", "had ")
 
@@ -82,9 +80,7 @@ def add_prose(
     models, weights = lent, Weights()
     if "kylin" in settings.extract:
         if not reuses:
-            own = Training(shards, db, ontology, workers).shared_models(
-                exclusive(phrases) if RETRAINS else {}, Variant()
-            )
+            own = Training(shards, db, ontology, workers).shared_models()
             own.lexicon = checkpoints.load(shards[0].work / LEXICON_FILE, Lexicon)
             save_models(models := combined(own, lent), folder)
         trained = sorted(
@@ -121,15 +117,6 @@ def bare_phrase(phrase: str) -> str:
     while phrase.startswith(_AUXILIARIES):
         phrase = phrase.partition(" ")[2]
     return phrase
-
-
-def exclusive(phrases: dict[str, list[str]]) -> dict[str, list[str]]:
-    """The predicates that belong to one attribute alone (4.2.1)."""
-    everywhere = [phrase for found in phrases.values() for phrase in set(found)]
-    return {
-        name: [p for p in found if everywhere.count(p) == 1][:_ALIASES]
-        for name, found in phrases.items()
-    }
 
 
 def _single_valued(ontology: Ontology, models: Models) -> set[str]:
