@@ -1,5 +1,9 @@
 """An infobox proposed from prose (2.1)."""
 
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 from msgspec import Struct
 
 from kgbuild.api.graph import Graph
@@ -12,6 +16,10 @@ from kgbuild.matching.documents import Document, Extraction, Known, plain_senten
 from kgbuild.query.entities import show_value
 from kgbuild.values.units import conversion
 from kgbuild.wikitext.keys import read_key
+
+if TYPE_CHECKING:
+    from kgbuild.kylin.reader import Reader
+    from kgbuild.matching.mentions import MentionFinder
 
 _WIKITEXT_ESCAPES = str.maketrans({mark: f"&#{ord(mark)};" for mark in "{}[]|<>"})
 
@@ -77,23 +85,30 @@ def _holding_most(found: list[Extraction], ontology: Ontology) -> list[str]:
     return sorted(filter(held.get, held), key=lambda name: (-held[name], name))[:1]
 
 
-def complete_text(graph: Graph, title: str, text: str) -> Proposal:
-    from kgbuild.kog.entity_types import entity_types
-    from kgbuild.kylin.features import Prepared
+@lru_cache(maxsize=1)
+def _reader(models: Path) -> tuple["Reader", "MentionFinder"]:
+    """Kept between calls, since a graph's data folder never changes."""
     from kgbuild.kylin.library import FILE_NAME, SHIPPED, load_models
     from kgbuild.kylin.reader import Reader
     from kgbuild.matching.mentions import MentionFinder
+
+    reader = Reader(load_models(models if (models / FILE_NAME).exists() else SHIPPED))
+    return reader, MentionFinder(reader.models.lexicon)
+
+
+def complete_text(graph: Graph, title: str, text: str) -> Proposal:
+    from kgbuild.kog.entity_types import entity_types
+    from kgbuild.kylin.features import Prepared
     from kgbuild.pipeline.settings import DEFAULT_PRECISION
     from kgbuild.wikitext.article import Article
 
     if not (sentences := plain_sentences(text)):
         raise KgbuildError("The text has no sentence to read.")
-    own = graph.folder.data / MODELS
-    reader = Reader(load_models(own if (own / FILE_NAME).exists() else SHIPPED))
+    reader, finder = _reader(graph.folder.data / MODELS)
     types = entity_types(Article(title, 0, [], [], sentences[0].text))
     document = Document(title, sentences, synsets=[each.synset for each in types])
     likely = reader.likely_classes(document)
-    findings = reader.read(Prepared(document, MentionFinder(reader.models.lexicon)), likely)
+    findings = reader.read(Prepared(document, finder), likely)
     found = [each.extraction(title) for each in findings if each.is_accepted(DEFAULT_PRECISION)]
     return _proposal(
         title, sorted(likely, key=lambda name: -likely[name]), None, found, graph.folder.ontology

@@ -15,7 +15,7 @@ from kgbuild.kog.model import Ontology
 
 _TABLES = {
     "facts": "FROM facts",
-    "open_triples": "FROM open_triples",
+    "open_triples": "FROM open_triples ORDER BY page",  # so that one page's are read alone
     "pages": "SELECT title, revision, timestamp, sentence FROM pages ORDER BY title",
     **{
         name: f"FROM {name} ORDER BY ALL"
