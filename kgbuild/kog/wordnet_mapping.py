@@ -14,10 +14,6 @@ from kgbuild.kog.nouns import (
 )
 from kgbuild.lexicon import wordnet
 
-MAPPING_TYPES = (
-    "LongName", "LongHead", "ShortNameAfterYago", "ShortHeadAfterYago", "HeadYago", "ShortName",
-    "ShortHead",
-)  # fmt: skip
 # These end a template's name without saying what its subject is.
 EMPTY_HEADS = frozenset(
     [

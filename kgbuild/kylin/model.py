@@ -59,7 +59,7 @@ class Extractor(Struct):
     known: KnownValues
     crf: Crf
     calibration: Calibration
-    presence: Presence = field(default_factory=Presence)
+    presence: Presence
     pipeline: bool = True
 
 
