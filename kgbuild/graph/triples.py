@@ -1,7 +1,6 @@
 """The graph as N-Triples, made by SQL from its tables."""
 
 import shutil
-import zlib
 from pathlib import Path
 
 from kgbuild.graph.closure import make_unit_properties
@@ -9,45 +8,35 @@ from kgbuild.graph.contents import Contents
 from kgbuild.graph.database import Database, literal
 from kgbuild.graph.facts import PLACE_KEY
 from kgbuild.graph.folder import Folder
+from kgbuild.graph.marker import Marker
 from kgbuild.graph.owl import ontology_lines
 from kgbuild.graph.statements import open_quads, provenance_triples
 from kgbuild.graph.terms import define_terms, name_term, page_term
-from kgbuild.graph.vocabulary import DATASET, KGB, Vocabulary, string
+from kgbuild.graph.vocabulary import Vocabulary
 from kgbuild.sources.page import PART
 
 NOT_FROM_PROSE = "mention IS NULL AND extractor <> 'kylin'"
 TRIPLES_PER_FILE = 500_000
 
 
-def make_triples(db: Database, folder: Folder, contents: Contents) -> None:
-    """Make the table `triples`, of distinct N-Triples terms."""
+def make_triples(db: Database, folder: Folder, contents: Contents, only: str | None = None) -> None:
+    """Make the table `triples`, of distinct N-Triples terms. `only` is a query for the titles of
+    the subjects that are wanted."""
     vocabulary = folder.vocabulary
     make_unit_properties(db, folder.ontology)
     define_terms(db, vocabulary)
-    db.run(
-        f"CREATE OR REPLACE VIEW chosen AS FROM facts WHERE {'true' if contents.prose else NOT_FROM_PROSE}"
-    )
-    # A value that a sibling key repeats in other units would count twice.
-    db.run(
-        """CREATE OR REPLACE VIEW stated AS FROM chosen WHERE coalesce(qualifiers, '') NOT LIKE '{"repeats"%'"""
-    )
+    db.run(f"""
+        CREATE OR REPLACE MACRO wanted(subject) AS {f"subject IN ({only})" if only else "true"};
+        CREATE OR REPLACE VIEW allowed AS FROM facts WHERE {"true" if contents.prose else NOT_FROM_PROSE};
+        CREATE OR REPLACE VIEW chosen AS FROM allowed WHERE wanted(entity);
+        -- A value that a sibling key repeats in other units would count twice.
+        CREATE OR REPLACE VIEW stated AS FROM chosen WHERE coalesce(qualifiers, '') NOT LIKE '{{"repeats"%'
+    """)
     parts = _statements(vocabulary, contents) + _descriptions(folder, contents)
     if contents.provenance:
         parts.append(provenance_triples(folder))
     union = " UNION ALL ".join(f"({part})" for part in parts)
     db.run(f"CREATE OR REPLACE TABLE triples AS SELECT DISTINCT * FROM ({union}) t(s, p, o)")
-
-
-def schema_lines(db: Database, folder: Folder, contents: Contents) -> list[str]:
-    """The ontology, and the triples by which a store shows what it holds. Needs `triples`."""
-    vocabulary = folder.vocabulary
-    count, digest = db.rows("SELECT count(*), bit_xor(hash(s, p, o)) FROM triples")[0]
-    lines = list(ontology_lines(folder.ontology, vocabulary)) if contents.ontology else []
-    digest ^= zlib.crc32("".join(lines).encode())
-    lines.append(f"<{DATASET}> <{KGB}base> {string(vocabulary.base)} .\n")
-    lines.append(f'<{DATASET}> <{KGB}checksum> "{digest:x}" .\n')
-    total = f'"{count + len(lines) + 1}"^^<{vocabulary.expand("xsd:integer")}>'
-    return [*lines, f"<{DATASET}> <{KGB}triples> {total} .\n"]
 
 
 def write_triples(
@@ -65,8 +54,9 @@ def write_triples(
             f"WHERE hash(s) % {file_count} = {number} {'ORDER BY s, p, o' if ordered else ''}",
             path,
         )
+    schema = list(ontology_lines(folder.ontology, folder.vocabulary)) if contents.ontology else []
     with files[0].open("a", encoding="utf-8", newline="") as first:
-        first.writelines(schema_lines(db, folder, contents))
+        first.writelines(schema + Marker.of(db, schema).lines(folder.vocabulary))
     db.run("DROP TABLE triples")
     if contents.open_triples:
         files.append(db.scratch / "open.nq")
@@ -104,7 +94,8 @@ def _statements(vocabulary: Vocabulary, contents: Contents) -> list[str]:
             FROM chosen JOIN superclasses s ON s.class = value WHERE kind = 'class'
         """
         parts.append(
-            f"SELECT node(place), {name_term(vocabulary, 'kgb:within')}, node(larger) FROM containment"
+            f"SELECT node(place), {name_term(vocabulary, 'kgb:within')}, node(larger) "
+            "FROM containment WHERE wanted(place)"
         )
     parts.append(f"""
         SELECT node(entity), predicate(unnest(if(specific IS NULL, [property], [property, specific]))),
@@ -122,18 +113,20 @@ def _descriptions(folder: Folder, contents: Contents) -> list[str]:
         return name_term(vocabulary, prefixed)
 
     titles = """SELECT title FROM pages UNION SELECT entity FROM chosen
-        UNION SELECT value FROM chosen WHERE kind = 'entity' AND property <> 'dct:subject'"""
+        UNION SELECT value FROM allowed WHERE kind = 'entity' AND property <> 'dct:subject'"""
     aliases = "SELECT target, title FROM redirects"
     if contents.inferred:
         titles += " UNION SELECT place FROM places UNION SELECT larger FROM containment"
         aliases += " UNION ALL SELECT place, name FROM spellings"
+    titles = f"(FROM ({titles}) WHERE wanted(title))"
+    pages = "(FROM pages WHERE wanted(title))"
     points = """(SELECT entity, min(value) AS point FROM chosen
         WHERE kind = 'coordinate' AND property[5:] IN ('coordinates', 'location') GROUP BY ALL)"""
     geometry = "'<' || entity_iri(entity) || '#point>'"
     parts = [
-        f"SELECT node(title), {name('rdfs:label')}, quoted(string_split(title, {literal(PART)})[-1]) FROM ({titles})",
-        f"SELECT node(target), {name('skos:altLabel')}, quoted(title) FROM ({aliases})",
-        f"SELECT node(title), {name('rdfs:comment')}, quoted(sentence) FROM pages WHERE sentence <> ''",
+        f"SELECT node(title), {name('rdfs:label')}, quoted(string_split(title, {literal(PART)})[-1]) FROM {titles}",
+        f"SELECT node(target), {name('skos:altLabel')}, quoted(title) FROM ({aliases}) WHERE wanted(target)",
+        f"SELECT node(title), {name('rdfs:comment')}, quoted(sentence) FROM {pages} WHERE sentence <> ''",
         f"SELECT node(entity), {name('kgb:describedWith')}, node(page) FROM chosen WHERE entity <> page",
         f"SELECT node(entity), {name('geo:hasGeometry')}, {geometry} FROM {points}",
         f"SELECT {geometry}, {name('geo:asWKT')}, wkt(point) FROM {points}",
@@ -142,11 +135,11 @@ def _descriptions(folder: Folder, contents: Contents) -> list[str]:
     ]
     if site.url:
         parts.append(
-            f"SELECT node(title), {name('foaf:isPrimaryTopicOf')}, {page_term(site.url, 'title')} FROM pages"
+            f"SELECT node(title), {name('foaf:isPrimaryTopicOf')}, {page_term(site.url, 'title')} FROM {pages}"
         )
     if site.identity == "en.wikipedia.org":
         dbpedia = literal("<" + vocabulary.prefixes["dbr"])
         parts.append(
-            f"SELECT node(title), {name('owl:sameAs')}, {dbpedia} || local_name(title) || '>' FROM pages"
+            f"SELECT node(title), {name('owl:sameAs')}, {dbpedia} || local_name(title) || '>' FROM {pages}"
         )
     return parts

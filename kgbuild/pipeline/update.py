@@ -37,7 +37,7 @@ from kgbuild.pipeline.report import Report
 from kgbuild.pipeline.scanning import TITLE_COLUMNS, scan
 from kgbuild.pipeline.settings import Settings
 from kgbuild.pipeline.workers import Workers
-from kgbuild.store.oxigraph import copy_with_changes, store_name, store_path
+from kgbuild.store.oxigraph import OxigraphStore, copy_with_changes, store_name, store_path
 from kgbuild.wikitext.titles import Titles
 
 _PAGE_TABLES = {"pages": "title", "facts": "page", "conflicts": "page", "open_triples": "page"}
@@ -77,7 +77,7 @@ def update(
             draft = new_draft(root, work, manifest, settings, report)
             write_tables(db, draft, ontology, workers)
             with workers.step("Updating the store"):
-                changed = changes(db, old, draft, Contents())
+                changed = changes(db, old, draft, OxigraphStore(old).marker())
                 draft.derived(
                     store_name(Contents()),
                     lambda target: copy_with_changes(store_path(old), target, *changed),

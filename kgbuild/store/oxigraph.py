@@ -10,7 +10,8 @@ import pyoxigraph
 from kgbuild.errors import KgbuildError
 from kgbuild.graph.contents import Contents
 from kgbuild.graph.folder import Folder
-from kgbuild.store.protocol import Table, syntax_error, to_table
+from kgbuild.graph.marker import MARKER_QUERY, Marker
+from kgbuild.store.protocol import Table, syntax_error, text_of, to_table
 
 _DEFAULT = Contents()
 _FILES_BEFORE_COMPACTION = 6
@@ -27,6 +28,10 @@ class OxigraphStore:
             raise syntax_error(sparql, error) from None
         except RuntimeError as error:
             raise KgbuildError(f"The query failed: {error}") from None
+
+    def marker(self) -> Marker:
+        [(triples, checksum)] = self.query(MARKER_QUERY).rows
+        return Marker(int(text_of(triples)), int(text_of(checksum), 16))
 
 
 def store_path(folder: Folder, contents: Contents = _DEFAULT) -> Path:

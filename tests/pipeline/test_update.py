@@ -1,4 +1,5 @@
 import io
+import random
 import shutil
 
 import pytest
@@ -7,6 +8,7 @@ from wikis import box, build, facts, failure, page_xml, run, titles, write_dump
 import kgbuild
 
 ALL = "SELECT * { ?s ?p ?o }"
+RIVERS = ["Wend", "Ael", "Brindle", "Corve", "Dunn", "Eske", "Frome", "Glen"]
 
 
 def river(title, km, revision=1, mouth="Sea"):
@@ -54,9 +56,35 @@ def test_new_changed_moved_and_deleted_pages_give_what_a_fresh_build_does(graph,
     )
     assert facts(updated) == facts(fresh)
     assert titles(updated.ask("rivers longer than 6.5 km")) == ["Dunn"]
-    patched = set(updated.query(ALL).table.rows)
-    shutil.rmtree(updated.folder.data / "stores")
-    assert patched == set(kgbuild.open(graph).query(ALL).table.rows)
+
+
+def random_page(rng, title, revision):
+    other, town = rng.choice(RIVERS), rng.choice(["Dayton", "Paris", "Salem"])
+    fields = {
+        "length": f"{rng.randint(1, 3)} km",
+        "mouth": f"[[{other}]]",
+        "location": f"{rng.choice([town, f'[[{town}]]'])}, {rng.choice(['Ohio', '[[Texas]]'])}",
+        "toll": rng.choice(["$5", "$7", "£4", "€3"]),
+        "coordinates": f"{{{{coord|{rng.randint(1, 3)}|2}}}}",
+    }
+    text = box("Infobox river", **dict(rng.sample(sorted(fields.items()), 4)))
+    text += f"{title} is a {rng.choice(['river', 'stream'])}."
+    text = rng.choices([text, f"#REDIRECT [[{other}]]", ""], [6, 1, 1])[0]
+    return page_xml(title, text, revision, f"20{revision:02}-01-01T00:00:00Z")
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_after_any_edits_the_patched_store_is_what_the_tables_give(tmp_path, seed):
+    rng = random.Random(seed)
+    root = build(tmp_path, [random_page(rng, title, 1) for title in RIVERS]).folder.root
+    for revision in range(2, 7):
+        edits = [random_page(rng, title, revision) for title in rng.sample(RIVERS, 2)]
+        kgbuild.update(root, write_dump(tmp_path / f"{revision}.xml", edits))
+        copy = shutil.copytree(
+            root, tmp_path / str(revision), ignore=shutil.ignore_patterns("stores")
+        )
+        patched, loaded = (set(kgbuild.open(each).query(ALL).table.rows) for each in (root, copy))
+        assert patched == loaded
 
 
 def test_an_older_revision_changes_nothing_and_a_whole_dump_removes_what_it_lacks(graph, tmp_path):
