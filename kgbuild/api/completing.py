@@ -12,14 +12,13 @@ from kgbuild.graph.folder import MODELS
 from kgbuild.kog.base import base_ontology
 from kgbuild.kog.editing import infobox_wikitext
 from kgbuild.kog.model import Class, Ontology
-from kgbuild.matching.documents import Document, Extraction, Known, plain_sentences
+from kgbuild.matching.documents import Extraction, Known, plain_sentences
 from kgbuild.query.entities import show_value
 from kgbuild.values.units import conversion
 from kgbuild.wikitext.keys import read_key
 
 if TYPE_CHECKING:
     from kgbuild.kylin.reader import Reader
-    from kgbuild.matching.mentions import MentionFinder
 
 _WIKITEXT_ESCAPES = str.maketrans({mark: f"&#{ord(mark)};" for mark in "{}[]|<>"})
 
@@ -86,29 +85,23 @@ def _holding_most(found: list[Extraction], ontology: Ontology) -> list[str]:
 
 
 @lru_cache(maxsize=1)
-def _reader(models: Path) -> tuple["Reader", "MentionFinder"]:
+def _reader(models: Path) -> "Reader":
     """Kept between calls, since a graph's data folder never changes."""
     from kgbuild.kylin.library import FILE_NAME, SHIPPED, load_models
     from kgbuild.kylin.reader import Reader
-    from kgbuild.matching.mentions import MentionFinder
 
-    reader = Reader(load_models(models if (models / FILE_NAME).exists() else SHIPPED))
-    return reader, MentionFinder(reader.models.lexicon)
+    return Reader(load_models(models if (models / FILE_NAME).exists() else SHIPPED))
 
 
 def complete_text(graph: Graph, title: str, text: str) -> Proposal:
-    from kgbuild.kog.entity_types import entity_types
-    from kgbuild.kylin.features import Prepared
+    from kgbuild.matching.plain import plain_document
     from kgbuild.pipeline.settings import DEFAULT_PRECISION
-    from kgbuild.wikitext.article import Article
 
     if not (sentences := plain_sentences(text)):
         raise KgbuildError("The text has no sentence to read.")
-    reader, finder = _reader(graph.folder.data / MODELS)
-    types = entity_types(Article(title, 0, [], [], sentences[0].text))
-    document = Document(title, sentences, synsets=[each.synset for each in types])
+    reader, document = _reader(graph.folder.data / MODELS), plain_document(title, sentences)
     likely = reader.likely_classes(document)
-    findings = reader.read(Prepared(document, finder), likely)
+    findings = reader.read(document, likely)
     found = [each.extraction(title) for each in findings if each.is_accepted(DEFAULT_PRECISION)]
     return _proposal(
         title, sorted(likely, key=lambda name: -likely[name]), None, found, graph.folder.ontology

@@ -30,12 +30,10 @@ class Truth(Struct):
     document: Document | None = None
 
     @property
-    def is_head(self) -> bool:
-        return self.class_size >= HEAD_ARTICLES
-
-    @property
-    def is_tail(self) -> bool:
-        return self.class_size in TAIL_ARTICLES
+    def size(self) -> str | None:
+        if self.class_size >= HEAD_ARTICLES:
+            return "head"
+        return "tail" if self.class_size in TAIL_ARTICLES else None
 
 
 class Tally(Struct):
@@ -54,6 +52,9 @@ class Tally(Struct):
 
     def __str__(self) -> str:
         return f"precision {self.precision:.3f} of {self.judged:,}, recall {self.recall:.3f} of {self.stated:,}"
+
+
+Curves = dict[str, list[Tally]]
 
 
 def cut_infoboxes(
@@ -138,7 +139,7 @@ def tally(
 def curve(truths: dict[str, Truth], extractions: list[Extraction]) -> list[Tally]:
     """From the surest extractions down."""
     steps = (
-        [each for each in extractions if each.confidence >= step / 20] for step in range(19, 2, -1)
+        [each for each in extractions if each.confidence >= step / 50] for step in range(49, 7, -1)
     )
     tallies = (tally(truths, kept, lambda *_: "all").get("all", Tally()) for kept in steps)
     return [each for each in tallies if each.judged >= 10]

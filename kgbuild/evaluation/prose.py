@@ -7,19 +7,26 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from kgbuild.api.building import Sources, dump_files
-from kgbuild.evaluation.held_out import Tally, Truth, curve, cut_infoboxes, find_stated, tally
+from kgbuild.evaluation.held_out import (
+    Curves,
+    Tally,
+    Truth,
+    curve,
+    cut_infoboxes,
+    find_stated,
+    tally,
+)
 from kgbuild.evaluation.laboratory import laboratory
+from kgbuild.evaluation.plots import plot
 from kgbuild.evaluation.stubs import recovery
-from kgbuild.evaluation.variants import Comparison, Curves, plot
+from kgbuild.evaluation.variants import Comparison
 from kgbuild.graph.folder import MODELS
 from kgbuild.kylin.document_classifier import heuristic_classes, surest_class
-from kgbuild.kylin.features import Prepared
 from kgbuild.kylin.library import load_models
 from kgbuild.kylin.reader import Reader
 from kgbuild.matching.documents import Extraction, Known
 from kgbuild.pipeline.extracting import CLASS_CONFIDENCE
 from kgbuild.pipeline.learning import Training
-from kgbuild.pipeline.prose import mention_finder
 from kgbuild.pipeline.prose_stages import add_prose
 from kgbuild.pipeline.report import Report
 from kgbuild.query.results import spreadsheet_text
@@ -62,17 +69,16 @@ def evaluate_prose(
             )
             yield f"Stubs give {alone:.0%} of the whole articles' facts, and {with_pages:.0%} with documents"
             yield f"Facts from those documents: precision {web.precision:.3f} of {web.judged:,}"
-            panels = {"The default build": _default_curves(truths, reader, lab.work)}
+            panels = {"The default build": _default_curves(truths, reader)}
             if compare:
                 lab.db.run("DELETE FROM facts WHERE mention NOTNULL")
-                comparison = Comparison(
-                    lab,
-                    ontology,
-                    Training(lab.corpus.shards, lab.db, ontology, lab.workers),
-                    truths,
-                )
+                training = Training(lab.corpus.shards, lab.db, ontology, lab.workers)
+                comparison = Comparison(ontology, training, truths)
+                panels["Sharing among classes"] = comparison.alone_and_shared(models)
                 panels["Relabelling and pipeline"] = comparison.pipeline_variants(_PIPELINE_CLASSES)
-                panels["The long tail"] = comparison.long_tail(compare, models, phrases)
+                panels["The long tail"], panels["The long tail, as stubs"] = comparison.long_tail(
+                    compare, models, phrases
+                )
     for title, curves in panels.items():
         for name, points in curves.items():
             recalls = [
@@ -83,10 +89,6 @@ def evaluate_prose(
     plot(panels, output / "curves.png")
 
 
-def _size(truth: Truth, _: str) -> str | None:
-    return "head" if truth.is_head else "tail" if truth.is_tail else None
-
-
 def _scores(truths: dict[str, Truth], found: list[Extraction]) -> Iterator[str]:
     for extractors in (
         ["kylin"],
@@ -95,7 +97,9 @@ def _scores(truths: dict[str, Truth], found: list[Extraction]) -> Iterator[str]:
         ["web"],
         ["kylin", "woe", "category", "web"],
     ):
-        tallies = tally(truths, (each for each in found if each.extractor in extractors), _size)
+        tallies = tally(
+            truths, (each for each in found if each.extractor in extractors), lambda t, _: t.size
+        )
         yield from (
             f"{' + '.join(extractors)}, {size} classes: {t}"
             for size, t in sorted(tallies.items())
@@ -103,20 +107,17 @@ def _scores(truths: dict[str, Truth], found: list[Extraction]) -> Iterator[str]:
         )
 
 
-def _default_curves(truths: dict[str, Truth], reader: Reader, work: Path) -> Curves:
+def _default_curves(truths: dict[str, Truth], reader: Reader) -> Curves:
     found = [
         each.extraction(page)
         for page, truth in truths.items()
         if truth.document
-        for each in reader.read(
-            Prepared(truth.document, mention_finder(work)), reader.likely_classes(truth.document)
-        )
-        if not each.candidate.line.is_category
+        for each in reader.read(truth.document, reader.likely_classes(truth.document))
     ]
-    groups = {
-        size: {p: t for p, t in truths.items() if _size(t, "") == size} for size in ("head", "tail")
+    return {
+        f"{size} classes": curve({p: t for p, t in truths.items() if t.size == size}, found)
+        for size in ("head", "tail")
     }
-    return {f"{size} classes": curve(members, found) for size, members in groups.items()}
 
 
 def _classifier_scores(truths: dict[str, Truth], reader: Reader) -> Iterator[str]:

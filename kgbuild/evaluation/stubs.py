@@ -8,9 +8,9 @@ from pathlib import Path
 from kgbuild.evaluation.held_out import Tally, Truth, tally
 from kgbuild.evaluation.laboratory import Laboratory
 from kgbuild.graph.folder import MODELS
-from kgbuild.kog.entity_types import entity_types
 from kgbuild.matching.agreement import is_right
-from kgbuild.matching.documents import Document, Extraction
+from kgbuild.matching.documents import Extraction
+from kgbuild.matching.plain import plain_document
 from kgbuild.pipeline import checkpoints
 from kgbuild.pipeline.corpus import ShardRef
 from kgbuild.pipeline.extracting import Found, Job, accepted, extract
@@ -18,7 +18,6 @@ from kgbuild.pipeline.indexing import make_index
 from kgbuild.pipeline.prose import documents
 from kgbuild.pipeline.report import Report
 from kgbuild.sources.outside import find_documents
-from kgbuild.wikitext.article import Article
 
 _SUBJECTS = 300
 _OTHER_PAGES_EACH = 10
@@ -41,11 +40,7 @@ def recovery(
         each for shard in lab.corpus.shards for each in documents(shard)
     ):
         if document.title in titles:
-            opening = document.sentences[:1]
-            types = entity_types(
-                Article(document.title, 0, [], [], opening[0].text if opening else "")
-            )
-            stubs.append(Document(document.title, opening, synsets=[each.synset for each in types]))
+            stubs.append(plain_document(document.title, document.sentences[:1]))
         elif (others := others + 1) > _OTHER_PAGES_EACH * len(titles):
             continue
         _write_page(
@@ -56,13 +51,17 @@ def recovery(
     shard = ShardRef(lab.work, "stubs", [])
     checkpoints.save(shard.file("documents"), stubs)
     index = make_index(find_documents([folder]), None, [shard], {}, lab.workers, Report())
-    weights = extract([Job(shard, lab.work / MODELS, lab.settings.precision, index)], lab.workers)
+    weights = extract(
+        [Job(shard, lab.work / MODELS, lab.settings.precision, set(), index)], lab.workers
+    )
     found = checkpoints.load(shard.file("kylin"), Found)
     outside = list(accepted(found.sightings, weights))
     wanted = [each for each in whole if each.page in titles]
-    web = tally({title: truths[title] for title in titles}, outside, lambda *_: "all").get(
-        "all", Tally()
-    )
+    web = tally(
+        {title: truths[title] for title in titles},
+        (e for e in outside if e.document),
+        lambda *_: "all",
+    ).get("all", Tally())
     return _share(wanted, found.extractions), _share(wanted, found.extractions + outside), web
 
 

@@ -2,38 +2,34 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Callable
 
-from kgbuild.evaluation.held_out import HEAD_ARTICLES, Tally, Truth, curve
-from kgbuild.evaluation.laboratory import Laboratory
+from msgspec.structs import replace
+
+from kgbuild.evaluation.held_out import HEAD_ARTICLES, Curves, Tally, Truth, curve
 from kgbuild.kog.model import Ontology
-from kgbuild.kylin.features import Prepared
+from kgbuild.kylin.judge import Judge
 from kgbuild.kylin.model import Models
 from kgbuild.kylin.outside import Text, Weights, sightings
 from kgbuild.kylin.reader import Reader
 from kgbuild.kylin.shrinkage import related, size_adjusted_weight
 from kgbuild.kylin.training import Variant
 from kgbuild.matching.agreement import is_right
-from kgbuild.matching.documents import Extraction
+from kgbuild.matching.documents import Document, Extraction, Sentence
+from kgbuild.matching.plain import plain_document
 from kgbuild.pipeline.learning import Training, examples
-from kgbuild.pipeline.prose import mention_finder
 
 _ATTRIBUTES = 12
 _RELATED_CLASSES = 6
 _LENT_ARTICLES = 150
 _PREDICATES = 3
-Curves = dict[str, list[Tally]]
 
 
 class Comparison:
     """Each article is read as of its true class, so that only the extractors differ."""
 
-    def __init__(
-        self, lab: Laboratory, ontology: Ontology, training: Training, truths: dict[str, Truth]
-    ) -> None:
+    def __init__(self, ontology: Ontology, training: Training, truths: dict[str, Truth]) -> None:
         self._ontology, self._training, self._truths = ontology, training, truths
-        self._finder = mention_finder(lab.work)
 
     def _of(self, classes: list[str]) -> dict[str, Truth]:
         return {
@@ -49,7 +45,7 @@ class Comparison:
         variant: Variant,
         only: int | None = None,
     ) -> Models:
-        """A model of its own for each class, from the classes with these weights."""
+        """A model of its own for each class, from the classes with these weights, with no judge."""
         plans = [
             plan
             for name in weights
@@ -58,33 +54,22 @@ class Comparison:
         for plan in plans if only else ():
             usage = self._training.usage[plan.group]
             plan.targets = sorted(plan.targets, key=lambda target: -usage[target.property])[:only]
-        return Models(
-            [], self._training.profiles({name: name for name in weights}), self._training.run(plans)
-        )
+        return self._training.run(plans, {name: name for name in weights}, Judge())
 
-    def _read(
-        self, models: Models, truths: dict[str, Truth], elsewhere: bool = False
-    ) -> Iterator[Extraction]:
-        reader = Reader(models)
-        for page, truth in truths.items():
-            assert truth.document
-            findings = reader.read(Prepared(truth.document, self._finder), {truth.class_id: 1.0})
-            yield from (
-                each.extraction(page) for each in findings if not each.candidate.line.is_category
-            )
-            for source, sentence in truth.document.elsewhere if elsewhere else ():
-                for each in sightings(
-                    truth.document,
-                    [],
-                    Text(source, [sentence], is_linked=True),
-                    reader,
-                    self._finder,
-                    0.5,
-                ):
-                    each.extraction.confidence = Weights().score(
-                        each.extraction.confidence, each.distance, each.rank
-                    )
-                    yield each.extraction
+    def alone_and_shared(self, shared: Models) -> Curves:
+        """On every head class and every tail class."""
+        curves = {}
+        for size in ("head", "tail"):
+            classes = self._classes(size)
+            alone = self._models({name: {name: 1.0} for name in classes}, {}, Variant())
+            for name, models in (("each alone", alone), ("the default", shared)):
+                curves[f"{size} classes, {name}"] = _curve(models, self._of(classes), _whole)
+        return curves
+
+    def _classes(self, size: str) -> list[str]:
+        """In a random order."""
+        names = {truth.class_id for truth in self._truths.values() if truth.size == size}
+        return sorted(names & self._training.sizes.keys(), key=lambda n: zlib.crc32(n.encode()))
 
     def pipeline_variants(self, count: int) -> Curves:
         """On the commonest attributes of the smallest head classes, since no pipeline is slow."""
@@ -97,17 +82,14 @@ class Comparison:
         for relabel, pipeline in ((True, True), (True, False), (False, True), (False, False)):
             models = self._models(alone, {}, Variant(relabel, pipeline), _ATTRIBUTES)
             name = f"{'' if relabel else 'no '}relabel, {'' if pipeline else 'no '}pipeline"
-            curves[name] = curve(truths, list(self._read(models, truths)))
+            curves[name] = _curve(models, truths, _whole)
         return curves
 
-    def long_tail(self, count: int, shared: Models, phrases: dict[str, list[str]]) -> Curves:
-        sizes = self._training.sizes
-        tail = {
-            truth.class_id
-            for truth in self._truths.values()
-            if truth.is_tail and truth.class_id in sizes
-        }
-        classes = sorted(tail, key=lambda name: zlib.crc32(name.encode()))[:count]
+    def long_tail(
+        self, count: int, shared: Models, phrases: dict[str, list[str]]
+    ) -> tuple[Curves, Curves]:
+        """On whole articles; and on stubs, whose other sentences are the documents."""
+        sizes, classes = self._training.sizes, self._classes("tail")[:count]
         truths, alone = self._of(classes), {name: {name: 1.0} for name in classes}
         lenders, phrases = {name: self._lenders(name) for name in classes}, _exclusive(phrases)
 
@@ -133,16 +115,18 @@ class Comparison:
             "shrinkage, precision-directed": self._models(
                 weighted(self._precisions(lenders)), {}, Variant()
             ),
-            "shrinkage, uniform, and retraining": self._models(uniform, phrases, Variant()),
-            "shrinkage, shared model (the default)": shared,
+            "both": self._models(uniform, phrases, Variant()),
+            "the default": shared,
         }
-        curves = {
-            name: curve(truths, list(self._read(each, truths))) for name, each in models.items()
+        whole = {name: _curve(each, truths, _whole) for name, each in models.items()}
+        whole["both, with other articles"] = _curve(models["both"], truths, _with_other_articles)
+        stubs = {
+            name: _curve(models[name], truths, _stub)
+            for name in ("baseline", "retraining", "shrinkage, uniform", "both", "the default")
         }
-        curves["the default, with other articles"] = curve(
-            truths, list(self._read(shared, truths, elsewhere=True))
-        )
-        return curves
+        for name in ("both", "the default"):
+            stubs[f"{name}, with documents"] = _curve(models[name], truths, _stub_with_document)
+        return whole, stubs
 
     def _lenders(self, name: str) -> list[str]:
         """The related classes that share most attributes with it."""
@@ -166,21 +150,55 @@ class Comparison:
         reader = Reader(self._models(others, {}, Variant(), _ATTRIBUTES))
         precisions: dict[str, dict[str, float]] = {}
         for name, found in lenders.items():
-            pages = [
-                Prepared(each, self._finder)
-                for each in examples(self._training.files, {name: 1.0})[:30]
-            ]
+            pages = examples(self._training.files, {name: 1.0})[:30]
             precisions[name] = {}
             for other in found:
                 verdicts = [
                     is_right(each.candidate.value, each.candidate.words, facts)
                     for page in pages
                     for each in reader.read(page, {other: 1.0})
-                    if each.confidence >= 0.5
-                    and (facts := page.document.facts.get(each.extractor.property))
+                    if each.confidence >= 0.5 and (facts := page.facts.get(each.extractor.property))
                 ]
                 precisions[name][other] = sum(verdicts) / (len(verdicts) + 1)
         return precisions
+
+
+def _curve(
+    models: Models, truths: dict[str, Truth], read: Callable[[Reader, Document], list[Extraction]]
+) -> list[Tally]:
+    reader = Reader(models)
+    documents = (replace(t.document, classes=[t.class_id]) for t in truths.values() if t.document)
+    return curve(truths, [each for document in documents for each in read(reader, document)])
+
+
+def _whole(reader: Reader, document: Document) -> list[Extraction]:
+    findings = reader.read(document, reader.likely_classes(document))
+    return [each.extraction(document.title) for each in findings]
+
+
+def _with_other_articles(reader: Reader, document: Document) -> list[Extraction]:
+    texts = [Text(source, [sentence], is_linked=True) for source, sentence in document.elsewhere]
+    return _with_texts(reader, document, texts)
+
+
+def _stub(reader: Reader, document: Document) -> list[Extraction]:
+    return _whole(reader, _as_stub(document))
+
+
+def _stub_with_document(reader: Reader, document: Document) -> list[Extraction]:
+    rest = Text("", [Sentence(each.text) for each in document.sentences[1:]], title=document.title)
+    return _with_texts(reader, _as_stub(document), [rest])
+
+
+def _as_stub(document: Document) -> Document:
+    return replace(plain_document(document.title, document.sentences[:1]), classes=document.classes)
+
+
+def _with_texts(reader: Reader, document: Document, texts: list[Text]) -> list[Extraction]:
+    own = _whole(reader, document)
+    sure = [each for each in own if each.confidence >= 0.5]
+    found = (each for text in texts for each in sightings(document, sure, text, reader, 0.5))
+    return own + [Weights().applied(each) for each in found]
 
 
 def _exclusive(phrases: dict[str, list[str]]) -> dict[str, list[str]]:
@@ -189,20 +207,3 @@ def _exclusive(phrases: dict[str, list[str]]) -> dict[str, list[str]]:
     return {
         name: [p for p in found if owners[p] == 1][:_PREDICATES] for name, found in phrases.items()
     }
-
-
-def plot(panels: dict[str, Curves], path: Path) -> None:
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(5.5 * len(panels), 4.8), layout="constrained")
-    for axes, (title, curves) in zip(
-        figure.subplots(1, len(panels), squeeze=False)[0], panels.items(), strict=True
-    ):
-        for name, points in curves.items():
-            axes.plot(
-                [p.recall for p in points], [p.precision for p in points], marker=".", label=name
-            )
-        axes.set(title=title, xlabel="Recall", ylabel="Precision", xlim=(0, 0.8), ylim=(0.4, 1.01))
-        axes.grid(alpha=0.3)
-        axes.legend(loc="lower left", fontsize="small")
-    figure.savefig(path, dpi=90)

@@ -9,6 +9,7 @@ from typing import Any, Self
 from kgbuild.graph.rows import write_rows
 
 MEMORY_PER_THREAD_MB = 400
+_ROW_GROUP = 30_000
 
 
 def literal(text: str | Path) -> str:
@@ -80,9 +81,8 @@ class Database:
         self.run(f"CREATE OR REPLACE TABLE {name} AS FROM {self.read_json([path], columns)}")
 
     def save(self, query: str, path: Path) -> None:
-        self.run(
-            f"COPY ({query}) TO {literal(path)} (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1)"
-        )
+        options = f"COMPRESSION zstd, COMPRESSION_LEVEL 1, ROW_GROUP_SIZE {_ROW_GROUP}"
+        self.run(f"COPY ({query}) TO {literal(path)} (FORMAT parquet, {options})")
 
     def save_lines(self, query: str, path: Path) -> None:
         """A one-column query as the lines of a file."""

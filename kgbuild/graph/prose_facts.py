@@ -61,21 +61,28 @@ def merged(
         found = [
             each for each in found if each.value.kind != "date" or each.value.value not in finer
         ]
-        if stated := document.facts.get(name):
-            best = found[0]
-            is_comparable = (
-                best.value.kind not in NAME_KINDS or ontology.properties[name].type == "place"
-            )
-            is_alike = all(
-                (fact.kind in NAME_KINDS) == (best.value.kind in NAME_KINDS) for fact in stated
-            )
-            if name in single and is_comparable and is_alike and _contradicts(best, document):
-                yield _row(best, is_conflict=True)
-        elif document.facts.keys().isdisjoint(ontology.superproperties(name)):
+        if not is_wanted(name, found[0].value.kind in NAME_KINDS, document, single, ontology):
+            continue
+        if name in document.facts:
+            if _contradicts(found[0], document):
+                yield _row(found[0], is_conflict=True)
+        else:
             unique = {
                 (each.value.value, each.extractor, each.document): each for each in reversed(found)
             }
             yield from map(_row, unique.values())
+
+
+def is_wanted(
+    name: str, is_name: bool, document: Document, single: set[str], ontology: Ontology
+) -> bool:
+    """Whether a property's value in the prose could add to the infobox, or contradict it."""
+    if not (stated := document.facts.get(name)):
+        return document.facts.keys().isdisjoint(ontology.superproperties(name))
+    is_comparable = not is_name or _is_place(ontology.properties[name])
+    return (
+        name in single and is_comparable and all((f.kind in NAME_KINDS) == is_name for f in stated)
+    )
 
 
 def _contradicts(extraction: Extraction, document: Document) -> bool:

@@ -13,9 +13,10 @@ from kgbuild.graph.serialising import convert
 from kgbuild.graph.vocabulary import UNSAFE, Vocabulary
 from kgbuild.kog.model import Ontology
 
+# In order, so that one page's rows are read from one row group.
 _TABLES = {
-    "facts": "FROM facts",
-    "open_triples": "FROM open_triples ORDER BY page",  # so that one page's are read alone
+    "facts": "FROM facts ORDER BY page",
+    "open_triples": "FROM open_triples ORDER BY page",
     "pages": "SELECT title, revision, timestamp, sentence FROM pages ORDER BY title",
     **{
         name: f"FROM {name} ORDER BY ALL"

@@ -1,39 +1,79 @@
 """Confidences that mean what they say, fitted to held-out articles."""
 
+import math
+from collections.abc import Iterable
+from itertools import accumulate, pairwise
+
 import numpy as np
+from msgspec import Struct
 
-from kgbuild.kylin.extraction import Candidate, confident
-from kgbuild.kylin.model import Calibration
+from kgbuild.kylin.judge import Judge, Matrix, train_judge
+from kgbuild.kylin.model import Calibration, Extractor
 
-# An extractor with little held-out data stays near the CRF's own marginal.
-_PRIOR = np.array([-0.2, 0.8, 0.0, 0.0, 0.1, 0.3, -0.5, -0.3])
-_PRIOR_STRENGTH = 2.0
-_LEAST_CONFIDENCE = 0.6
-_LEAST_RIGHT = 4
+# An extractor with little held-out data keeps the judge's odds.
+_PRIOR = np.array([0.0, 1.0])
+_PRIOR_STRENGTH = np.array([3.0, 15.0])
+_LEAST_CONFIDENCE = 0.66
 _CURVE_POINTS = 60
+_ROWS_EACH = 1500
 
 
-def calibrate(judged: list[list[tuple[Candidate, bool]]], multiple: bool) -> Calibration:
-    """`judged` has each held-out article's candidates, and whether its infobox agrees."""
-    pairs = [pair for article in judged for pair in article]
-    weights = _PRIOR.copy()
-    if pairs:
-        signals = np.array([candidate.signals for candidate, _ in pairs])
-        truths = np.array([truth for _, truth in pairs], dtype=float)
-        for _ in range(8):  # Newton's method for a logistic regression that is pulled to the prior
-            predicted = 1 / (1 + np.exp(-signals @ weights))
-            gradient = signals.T @ (truths - predicted) - _PRIOR_STRENGTH * (weights - _PRIOR)
-            curvature = (
-                signals.T * predicted * (1 - predicted)
-            ) @ signals + _PRIOR_STRENGTH * np.eye(len(weights))
-            weights += np.clip(np.linalg.solve(curvature, gradient), -1, 1)
-    fitted: list[float] = np.round(weights, 4).tolist()
-    outcomes = []
-    for article in judged:
-        truth_of = {id(candidate): truth for candidate, truth in article}
-        kept = confident([candidate for candidate, _ in article], fitted, multiple)
-        outcomes += [(confidence, truth_of[id(candidate)]) for confidence, candidate in kept]
-    return Calibration(fitted, _curve(sorted(outcomes, reverse=True)))
+class Trial(Struct):
+    """An extractor's candidates in articles that it had not seen."""
+
+    signals: bytes
+    truths: list[bool]
+    """Whether the infobox agrees."""
+    sizes: list[int]
+    """How many candidates each article gave."""
+
+    @classmethod
+    def of(cls, articles: Iterable[list[tuple[list[float], bool]]]) -> "Trial":
+        articles = [each for each in articles if each]
+        signals = np.array([row for each in articles for row, _ in each], "<f4")
+        truths = [truth for each in articles for _, truth in each]
+        return cls(signals.tobytes(), truths, list(map(len, articles)))
+
+    @property
+    def matrix(self) -> Matrix:
+        return np.frombuffer(self.signals, "<f4").reshape(len(self.truths), -1)
+
+
+def pooled_judge(trials: list[Trial]) -> Judge:
+    """A large extractor must not drown the small ones, which need the judge most."""
+    if not trials:
+        return Judge()
+    return train_judge(
+        np.concatenate([each.matrix[:_ROWS_EACH] for each in trials]),
+        np.concatenate([each.truths[:_ROWS_EACH] for each in trials]),
+    )
+
+
+def confident(odds: list[float], extractor: Extractor) -> list[tuple[int, float]]:
+    """Positions and confidences, the best first. An attribute with one value keeps only that."""
+    bias, slope = extractor.calibration.weights
+    ranked = sorted(enumerate(odds), key=lambda each: -each[1])
+    return [
+        (position, (1 + math.tanh((bias + slope * each) / 2)) / 2)
+        for position, each in (ranked if extractor.multiple else ranked[:1])
+    ]
+
+
+def calibrate(extractor: Extractor, trial: Trial, judge: Judge) -> None:
+    odds = judge.log_odds(trial.matrix).astype(float)
+    signals, weights = np.column_stack([np.ones_like(odds), odds]), _PRIOR.copy()
+    for _ in range(8):  # Newton's method for a logistic regression that is pulled to the prior
+        predicted = (1 + np.tanh(signals @ weights / 2)) / 2
+        gradient = signals.T @ (trial.truths - predicted) - _PRIOR_STRENGTH * (weights - _PRIOR)
+        curvature = (signals.T * predicted * (1 - predicted)) @ signals + np.diag(_PRIOR_STRENGTH)
+        weights += np.clip(np.linalg.solve(curvature, gradient), -1, 1)
+    extractor.calibration = Calibration(np.round(weights, 4).tolist(), [])
+    outcomes = [
+        (confidence, trial.truths[start + position])
+        for start, end in pairwise(accumulate(trial.sizes, initial=0))
+        for position, confidence in confident(odds[start:end].tolist(), extractor)
+    ]
+    extractor.calibration.curve = _curve(sorted(outcomes, reverse=True))
 
 
 def _curve(outcomes: list[tuple[float, bool]]) -> list[tuple[float, float]]:
@@ -42,7 +82,7 @@ def _curve(outcomes: list[tuple[float, bool]]) -> list[tuple[float, float]]:
         if confidence < _LEAST_CONFIDENCE:
             break
         right, expected = right + truth, expected + confidence
-        if right >= _LEAST_RIGHT:
+        if right:
             # Counts alone would reward a lucky run, so the confidences get an equal say.
             curve.append((round(confidence, 4), round((right + expected) / (2 * count), 4)))
     return curve[:: 1 + len(curve) // _CURVE_POINTS] + curve[-1:]

@@ -3,18 +3,20 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from kgbuild.kog.nouns import before_modifiers
 from kgbuild.kylin.model import ClassProfile, DocumentClassifier
 from kgbuild.lexicon import wordnet
-from kgbuild.matching.documents import Document
+from kgbuild.matching.documents import Document, Sentence
+from kgbuild.matching.plain import plain_document
 
 MIN_ARTICLES = 100
 _WORD = re.compile(r"[a-z]{3,}")
 _LEAST_WEIGHT = 0.1
+_PLAIN_VIEWS = 100
 
 
 def heuristic_classes(document: Document, names: dict[str, str]) -> list[str]:
@@ -53,14 +55,33 @@ def document_features(document: Document, names: dict[str, str]) -> list[str]:
     return list(dict.fromkeys(features))
 
 
+def training_views(
+    documents: Iterable[Document], names: dict[str, str]
+) -> Iterator[tuple[list[list[str]], str]]:
+    """Some of each class are also shown as stubs or plain text, which have no categories."""
+    seen: Counter[str] = Counter()
+    for document in documents:
+        owner, views = document.classes[0], [document]
+        seen[owner] += 1
+        if seen[owner] <= _PLAIN_VIEWS:
+            opening = document.sentences[: 1 if seen[owner] % 2 else 4]
+            views.append(plain_document(document.title, [Sentence(s.text) for s in opening]))
+        yield [document_features(view, names) for view in views], owner
+
+
 def _scale(features: list[str]) -> float:
     return 1 / math.sqrt(len(features) or 1)
 
 
-def train_classifier(examples: list[tuple[list[str], str]]) -> DocumentClassifier:
-    """A linear SVM, whose margins a held-out fifth turns into probabilities."""
-    if len(examples) < MIN_ARTICLES or len({name for _, name in examples[1::5]}) < 3:
+def train_classifier(articles: list[tuple[list[list[str]], str]]) -> DocumentClassifier:
+    """A linear SVM, whose margins a held-out fifth turns into probabilities.
+
+    Each article has its class, and the features of one or more views of it.
+    """
+    if len(articles) < MIN_ARTICLES or len({name for _, name in articles[1::5]}) < 3:
         return DocumentClassifier()
+    examples = [(features, name) for views, name in articles for features in views]
+    is_held = np.array([n % 5 == 0 for n, (views, _) in enumerate(articles) for _ in views])
     from scipy.sparse import csr_matrix
     from scipy.special import log_softmax
     from sklearn.svm import LinearSVC
@@ -78,7 +99,7 @@ def train_classifier(examples: list[tuple[list[str], str]]) -> DocumentClassifie
     ]
     rows, indices, values = zip(*cells, strict=True)
     table = csr_matrix((values, (rows, indices)), (len(examples), len(columns)))
-    labels, is_held = np.array([name for _, name in examples]), np.arange(len(examples)) % 5 == 0
+    labels = np.array([name for _, name in examples])
     learner = LinearSVC(C=1.0, tol=0.02, fit_intercept=True, random_state=0)
     is_judged = is_held & np.isin(labels, labels[~is_held])
     margins = learner.fit(table[~is_held], labels[~is_held]).decision_function(table[is_judged])
@@ -94,7 +115,7 @@ def train_classifier(examples: list[tuple[list[str], str]]) -> DocumentClassifie
             weights[feature] = list(
                 zip(kept.tolist(), np.round(column[kept], 2).tolist(), strict=True)
             )
-    return DocumentClassifier(learner.classes_.tolist(), weights, float(temperature), len(examples))
+    return DocumentClassifier(learner.classes_.tolist(), weights, float(temperature), len(articles))
 
 
 def classify(classifier: DocumentClassifier, features: list[str]) -> dict[str, float]:

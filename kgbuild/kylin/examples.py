@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from kgbuild.kylin.features import Line, Prepared, value_type
 from kgbuild.matching.agreement import name_key
-from kgbuild.matching.documents import Known
+from kgbuild.matching.documents import Document, Known
 from kgbuild.matching.matcher import Matcher
+from kgbuild.matching.mentions import MentionFinder
 
 _KEYWORD_SHARE = 0.6
 
@@ -17,6 +18,9 @@ class Article(Prepared):
 
     first_row = 0
     """Where its lines start in the matrix of the sentence classifier."""
+
+    def __init__(self, document: Document, finder: MentionFinder) -> None:
+        super().__init__(document, finder, document.classes[0])
 
     @cached_property
     def matcher(self) -> Matcher:

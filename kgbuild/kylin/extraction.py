@@ -1,18 +1,21 @@
-"""One property's values in a document: sentence classifier, CRF, then calibrated confidence."""
+"""One property's candidate values in a document: the sentence classifier, then the CRF."""
 
-import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
-from kgbuild.kylin.crf import Crf
-from kgbuild.kylin.features import Line, step
-from kgbuild.kylin.model import KnownValues
-from kgbuild.matching.documents import Known, Mention
+from kgbuild.kylin import signals
+from kgbuild.kylin.features import Line, Prepared, step
+from kgbuild.kylin.model import Extractor
+from kgbuild.kylin.signals import Labelling
+from kgbuild.matching.documents import Known
 
 GATE = -2.0
 """The log odds that the classifier must give a sentence. It errs towards recall."""
 MOST_SENTENCES = 6
+_LEAST_SENTENCES = 2
 _LEAST_MARGINAL = 0.03
+_FOLLOWS_NAME = "follows the name"
 
 
 class Candidate(NamedTuple):
@@ -20,92 +23,77 @@ class Candidate(NamedTuple):
     words: str
     value: Known
     signals: list[float]
-    """What calibration weighs."""
+    """What the judge weighs."""
 
 
-def gated(scored: Iterable[tuple[float, Line]], pipeline: bool) -> list[tuple[float, Line]]:
+def scored_lines(page: Prepared, extractor: Extractor) -> list[tuple[float, Line]]:
+    """The sentence classifier's log odds, for the lines that have a mention of the right type."""
+    weights, places = extractor.sentence_weights.table, page.word_places
+    scores = [0.0] * len(page.lines)
+    for word in sorted(weights.keys() & places.keys()):
+        weight = weights[word]
+        for place in places[word]:
+            scores[place] += weight
+    kind = extractor.value_type
+    return [each for each in zip(scores, page.lines, strict=True) if kind in each[1].by_type]
+
+
+def gated(scored: list[tuple[float, Line]], extractor: Extractor) -> list[tuple[float, Line]]:
     """Without the pipeline every sentence goes on, and the classifier's verdict is only a feature."""
-    if not pipeline:
-        return list(scored)
-    return sorted((each for each in scored if each[0] >= GATE), key=lambda each: -each[0])[
-        :MOST_SENTENCES
-    ]
+    if not extractor.pipeline:
+        return scored
+    ranked = sorted(scored, key=lambda each: -each[0])
+    count = max(_LEAST_SENTENCES, sum(score >= GATE for score, _ in ranked[:MOST_SENTENCES]))
+    naming = (each for each in ranked[count:] if each[1].names(extractor.keywords))
+    return [*ranked[:count], *islice(naming, _LEAST_SENTENCES)]
 
 
 def sequence(
-    line: Line, value_type: str, score: float, known: KnownValues, own: frozenset[str] = frozenset()
+    line: Line, score: float, extractor: Extractor, own: frozenset[str] = frozenset()
 ) -> list[list[str]]:
-    """A training article's `own` values must not vouch for themselves in the lexicon."""
+    """`own` are the values of a training article."""
     items = []
-    verdict = f"sentence={round(score)}"
-    for index in line.by_type[value_type]:
-        count = max(
-            (known.counts.get(key, 0) - (key in own) for key in line.mentions[index].keys),
-            default=0,
-        )
-        seen = f"known={step(count) if count > 1 else 0}"
-        items.append(
-            [*line.item(index), verdict, seen, f"{seen} {line.is_category} {line.position == 0}"]
-        )
+    verdict, is_naming = f"sentence={round(score)}", line.names(extractor.keywords)
+    for index in line.by_type[extractor.value_type]:
+        seen = f"known={step(extractor.known.count(line.mentions[index], own))}"
+        where = f"{seen} {line.is_category} {line.position == 0}"
+        items.append([*line.context(index), *line.own(index), verdict, seen, where])
+        if is_naming and line.nearness(index, extractor.keywords)[0] >= 1 / 4:
+            items[-1].append(_FOLLOWS_NAME)
     return items
 
 
-def logit(probability: float) -> float:
-    bounded = min(max(probability, 0.002), 0.998)
-    return math.log(bounded / (1 - bounded))
-
-
 def candidates(
-    crf: Crf,
+    extractor: Extractor,
     sequences: Sequence[tuple[float, Line, list[list[str]]]],
-    value_type: str,
-    known: KnownValues,
+    own: frozenset[str] = frozenset(),
 ) -> list[Candidate]:
     """One for each value, with its best sentence."""
-    found: dict[str, list[tuple[float, float, Line, Mention]]] = {}
+    found: dict[str, list[Labelling]] = {}
+    known = extractor.known
     for score, line, items in sequences:
-        for index, marginal in zip(line.by_type[value_type], crf.marginals(items), strict=True):
-            if marginal >= _LEAST_MARGINAL:
-                mention = line.mentions[index]
-                found.setdefault(known.key(mention), []).append((marginal, score, line, mention))
-    peaks = {key: max(each[0] for each in sightings) for key, sightings in found.items()}
-    results = []
-    for key, sightings in found.items():
-        prose = [each for each in sightings if not each[2].is_category]
-        in_prose = max((each[0] for each in prose), default=0.0)
-        in_category = max((each[0] for each in sightings if each[2].is_category), default=0.0)
+        marginals = extractor.crf.marginals(items)
+        for index, marginal, item in zip(
+            line.by_type[extractor.value_type], marginals, items, strict=True
+        ):
+            if marginal >= _LEAST_MARGINAL or _FOLLOWS_NAME in item:
+                seen = Labelling(marginal, score, line, index)
+                found.setdefault(known.key(seen.mention), []).append(seen)
+    peaks = {key: max(each.marginal for each in labellings) for key, labellings in found.items()}
+    results, shared = [], signals.of_extractor(extractor)
+    for key, labellings in found.items():
         # A sentence is better evidence than a category, and a full date better than its year.
-        fair = [each for each in prose if each[0] >= peaks[key] / 4] or sightings
-        _, score, line, mention = max(
-            fair, key=lambda each: each[0] * (1 + _is_full_date(each[3].value))
+        fair = [e for e in labellings if not e.line.is_category and e.marginal >= peaks[key] / 4]
+        best = max(
+            fair or labellings, key=lambda e: e.marginal * (1 + _is_full_date(e.mention.value))
         )
-        rival = max((peak for other, peak in peaks.items() if other != key), default=0.0)
-        signals = [
-            1.0,
-            logit(peaks[key]),
-            in_prose,
-            in_category,
-            score / 3,
-            math.log(len(sightings)),
-            rival,
-            float(rival > peaks[key]),
-        ]
-        words = line.sentence.text[mention.start : mention.end]
-        results.append(Candidate(line, words, known.value(mention, words), signals))
+        others = [peak for other, peak in peaks.items() if other != key]
+        row = signals.of_labellings(labellings, best, others)
+        row += signals.of_mention(best, extractor, own) + shared
+        words = best.line.sentence.text[best.mention.start : best.mention.end]
+        results.append(Candidate(best.line, words, known.value(best.mention, words), row))
     return results
 
 
 def _is_full_date(value: Known) -> bool:
     return value.kind == "date" and len(value.value) >= 10
-
-
-def confident(
-    found: list[Candidate], weights: list[float], multiple: bool
-) -> list[tuple[float, Candidate]]:
-    """With their confidence, the best first. An attribute with one value keeps only that."""
-    odds = [sum(map(float.__mul__, weights, each.signals)) for each in found]
-    scored = sorted(
-        ((1 / (1 + math.exp(-o)), each) for o, each in zip(odds, found, strict=True)),
-        key=lambda s: -s[0],
-    )
-    return scored if multiple else scored[:1]

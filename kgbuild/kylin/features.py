@@ -10,6 +10,8 @@ from bisect import bisect_left
 from functools import cached_property, lru_cache
 from sys import intern
 
+from kgbuild.lexicon import wordnet
+from kgbuild.matching.agreement import name_key
 from kgbuild.matching.documents import TOKEN, Document, Known, Mention, Sentence
 from kgbuild.matching.mentions import MentionFinder
 from kgbuild.matching.subject import Subject
@@ -24,6 +26,9 @@ _LATE_EVENT = re.compile(
 CATEGORY = "\0category"
 _CATEGORIES = 25
 _WINDOW = 5
+_BY_CLASS = ("head=", "-1=", "at=", "c=", "from=", "country=", "last=", "title=", "sense=")
+STEM = 4
+_BIAS = "<bias>"
 _STOP_WORDS = frozenset(
     'a an the of in on at to and or is was by for with as from , . ( ) "'.split()
 )
@@ -42,6 +47,11 @@ def value_type(value: Known) -> str:
     )
 
 
+def keywords(name: str) -> list[str]:
+    """The stems of an attribute's name."""
+    return [word[:STEM] for word in name.lower().split() if word not in _STOP_WORDS]
+
+
 def step(number: float) -> int:
     """Buckets that double in width."""
     return int(math.copysign(math.log2(abs(number) + 1), number))
@@ -54,16 +64,25 @@ def _shape(text: str) -> str:
     return re.sub(r"(1{4})1+|([Aa])\2+", r"\1\2", shape)[:12]
 
 
+@lru_cache(maxsize=1 << 16)
+def _senses(noun: str) -> list[str]:
+    """The broad kind of thing that a name's last word is, as in `Tualatin River`."""
+    senses = wordnet.senses(wordnet.singular(noun))
+    return [f"sense={wordnet.lexicographer_file(senses[0]) if senses else None}"]
+
+
 class Line:
     """A sentence, or the name of a category."""
 
     def __init__(self, sentence: Sentence, position: int, page: "Prepared") -> None:
-        self.sentence, self.position, self._page = sentence, position, page
+        self.sentence, self.position, self.page = sentence, position, page
         self.mentions: list[Mention] = sentence.mentions or []
         self.by_type: dict[str, list[int]] = {}
         for index, mention in enumerate(self.mentions):
             self.by_type.setdefault(value_type(mention.value), []).append(index)
-        self._items: dict[int, list[str]] = {}
+        self._lower = f" {sentence.text.lower()}"
+        self._contexts: dict[int, list[str]] = {}
+        self._owns: dict[int, list[str]] = {}
 
     @property
     def is_category(self) -> bool:
@@ -71,19 +90,33 @@ class Line:
 
     def words(self) -> list[str]:
         """The sentence classifier's features."""
-        words = TOKEN.findall(self.sentence.text.lower())
+        words = TOKEN.findall(self._lower)
         if self.is_category:
-            return [*(f"c:{word}" for word in words), "<category>"]
+            return [*(f"c:{word}" for word in dict.fromkeys(words)), "<category>", _BIAS]
         words += [f"<{name}>" for name in self.by_type]
         words += [f"<at {step(self.position)}>", f"<in {self.sentence.section.lower()[:20]}>"]
-        return words
+        return [*dict.fromkeys(words), _BIAS]
+
+    def names(self, keywords: list[str]) -> bool:
+        """Whether it has the last word of an attribute's name, or a verb like it."""
+        return bool(keywords) and f" {keywords[-1]}" in self._lower
+
+    @cached_property
+    def _subject_starts(self) -> list[int]:
+        spans = [] if self.is_category else self.page.subject.spans(self.sentence.text)
+        return [start for start, _ in spans]
+
+    @cached_property
+    def about(self) -> str:
+        """Where the sentence names the subject."""
+        starts = self._subject_starts
+        return "no" if not starts else "first" if starts[0] < 5 else "later"
 
     @cached_property
     def _tokens(self) -> tuple[list[str], list[int]]:
         """With each mention as one token; and where those are."""
         text, tokens, places, position = self.sentence.text, [], [], 0
-        subject = [] if self.is_category else self._page.subject.spans(text)
-        starts = [start for start, _ in subject]
+        starts = self._subject_starts
         for mention in self.mentions:
             tokens += TOKEN.findall(text[position : mention.start].lower())
             places.append(len(tokens))
@@ -95,15 +128,42 @@ class Line:
             else:
                 tokens.append(_PLACEHOLDERS.get(mention.value.kind) or f"<{mention.value.kind}>")
             position = mention.end
-        self._about = "about=" + ("no" if not subject else "first" if starts[0] < 5 else "later")
         return list(map(intern, tokens + TOKEN.findall(text[position:].lower()))), places
 
-    def item(self, index: int) -> list[str]:
-        """The features of one mention."""
-        if index not in self._items:
-            # Interned, since training keeps the features of every mention.
-            self._items[index] = list(map(intern, self._context(index) + self._own(index)))
-        return self._items[index]
+    def context(self, index: int) -> list[str]:
+        """The features of what surrounds a mention."""
+        if index not in self._contexts:
+            self._contexts[index] = self._with_class(self._context(index))
+        return self._contexts[index]
+
+    def own(self, index: int) -> list[str]:
+        """The features of a mention itself."""
+        if index not in self._owns:
+            self._owns[index] = self._with_class(self._own(index))
+        return self._owns[index]
+
+    def _with_class(self, features: list[str]) -> list[str]:
+        """Classes share each weight, and some have a second by which one class may differ."""
+        features += [f"{self.page.owner}:{each}" for each in features if each.startswith(_BY_CLASS)]
+        return list(map(intern, features))  # training keeps the features of every mention
+
+    @cached_property
+    def stems(self) -> dict[str, list[int]]:
+        """The positions of the tokens that begin so."""
+        found: dict[str, list[int]] = {}
+        for position, token in enumerate(self._tokens[0]):
+            found.setdefault(token[:STEM], []).append(position)
+        return found
+
+    def nearness(self, index: int, keywords: list[str]) -> tuple[float, float, float]:
+        """How close before and after a mention a keyword is, and the share of them that occur."""
+        at, found = self._tokens[1][index], [self.stems.get(stem, ()) for stem in keywords]
+        gaps = [at - position for positions in found for position in positions]
+        return (
+            max((1 / gap for gap in gaps if gap > 0), default=0.0),
+            max((-1 / gap for gap in gaps if gap < 0), default=0.0),
+            sum(map(bool, found)) / max(len(found), 1),
+        )
 
     def _context(self, index: int) -> list[str]:
         tokens, places = self._tokens
@@ -124,8 +184,8 @@ class Line:
             f"-1={before[2]}", f"-2={before[1]}", f"-2-1={before[1]} {before[2]}", f"-3..={' '.join(before)}",
             f"+1={after[0]}", f"+1+2={after[0]} {after[1]}", f"-1+1={before[2]} {after[0]}",
             f"head={governor}", f"head-1={governor} {before[2]}", where, f"{where} rank={min(rank, 4)}",
-            f"{where} -1={before[2]}", f"half={2 * at // len(tokens)}", self._about,
-            f"{self._about} head={governor}", f"in={self.sentence.section.lower()[:20]}",
+            f"{where} -1={before[2]}", f"half={2 * at // len(tokens)}", f"about={self.about}",
+            f"about={self.about} head={governor}", f"in={self.sentence.section.lower()[:20]}",
             f"bracket={tokens[:at].count('(') > tokens[:at].count(')')}", f"token={tokens[at]}",
         ]  # fmt: skip
         features += [f"<{t}" for t in tokens[max(0, at - 2 * _WINDOW) : at] if t not in _STOP_WORDS]
@@ -134,7 +194,7 @@ class Line:
         ]
 
     def _own(self, index: int) -> list[str]:
-        mention, page = self.mentions[index], self._page
+        mention, page = self.mentions[index], self.page
         value, text = mention.value, self.sentence.text[mention.start : mention.end]
         key = mention_key(mention)
         features = [
@@ -152,6 +212,10 @@ class Line:
                 [f"kind={value.value.rpartition(' ')[2]}"] if value.value.endswith(")") else []
             )
             features.append(f"title={len(page.title_words.intersection(words)) * 2 // len(words)}")
+            features += ["is the title"] * (page.title_key in mention.keys)
+            features += _senses(words[-1])
+            if region := regions().get(value.value):
+                features.append(f"country={not region.country}")
         elif value.kind == "date":
             year = year_of(value)
             features += [
@@ -176,8 +240,9 @@ def mention_key(mention: Mention) -> str:
 
 
 class Prepared:
-    def __init__(self, document: Document, finder: MentionFinder) -> None:
-        self.document = document
+    def __init__(self, document: Document, finder: MentionFinder, owner: str) -> None:
+        """`owner` is its likeliest class."""
+        self.document, self.owner = document, owner
         sentences = worth_reading(document)
         categories = [Sentence(name, CATEGORY) for name in document.categories[:_CATEGORIES]]
         finder.annotate(document, sentences)
@@ -188,7 +253,8 @@ class Prepared:
             if s.mentions
         ]
         self.kinds = [f"is={synset}" for synset in document.synsets[:2]]
-        self.title_words = set(re.findall(r"\w+", document.title.lower()))
+        self.title_key = name_key(document.title)
+        self.title_words = set(self.title_key.split())
         self.counts: dict[str, int] = {}
         self.category_counts: dict[str, int] = {}
         self.first_places: dict[str, int] = {}
@@ -202,6 +268,15 @@ class Prepared:
                 if mention.value.kind == "date":
                     years.append(year_of(mention.value))
         self.years = [years[0], max(years)] if years else [0]
+
+    @cached_property
+    def word_places(self) -> dict[str, list[int]]:
+        """Which of its lines have each of the sentence classifier's features."""
+        places: dict[str, list[int]] = {}
+        for place, line in enumerate(self.lines):
+            for word in line.words():
+                places.setdefault(word, []).append(place)
+        return places
 
     @cached_property
     def subject(self) -> Subject:

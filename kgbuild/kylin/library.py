@@ -45,4 +45,4 @@ def combined(own: Models, lent: Models) -> Models:
     classifiers = sorted(
         own.classifiers + lent.classifiers, key=lambda each: -min(each.articles, 3000)
     )
-    return Models(classifiers, profiles, groups, own.lexicon)
+    return Models(classifiers, profiles, groups, own.lexicon, own.judge)

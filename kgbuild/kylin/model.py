@@ -3,14 +3,18 @@
 from msgspec import Struct, field
 
 from kgbuild.kylin.crf import Crf
-from kgbuild.kylin.features import mention_key
+from kgbuild.kylin.features import mention_key, year_of
+from kgbuild.kylin.judge import Judge
 from kgbuild.kylin.presence import Presence
+from kgbuild.kylin.weights import Packed
 from kgbuild.matching.documents import Known, Mention
 from kgbuild.matching.mentions import Lexicon
+from kgbuild.values.dates import iso_date
 
 
 class Calibration(Struct):
     weights: list[float]
+    """The bias and the slope for the judge's log odds."""
     curve: list[tuple[float, float]]
     """Held-out (confidence, precision of all extractions at or above it), in falling order."""
 
@@ -22,12 +26,13 @@ class Calibration(Struct):
 
 
 class KnownValues(Struct):
-    """The names that a property has in infoboxes."""
+    """The values that a property has in infoboxes."""
 
     counts: dict[str, int] = {}
     forms: dict[str, Known] = {}
     """By key, as most infoboxes write them."""
     mostly_text: bool = False
+    only_years: bool = False
 
     def key(self, mention: Mention) -> str:
         """The words `singer` may be known where their link, `Singing`, is not."""
@@ -35,10 +40,20 @@ class KnownValues(Struct):
             return mention_key(mention)
         return max(mention.keys, key=lambda key: self.counts.get(key, 0))
 
+    def count(self, mention: Mention, own: frozenset[str]) -> int:
+        """A training article's `own` values must not vouch for themselves."""
+        count = max((self.counts.get(key, 0) - (key in own) for key in mention.keys), default=0)
+        return count if count > 1 else 0
+
     def value(self, mention: Mention, words: str) -> Known:
         """A mention's value, in the form that infoboxes give it."""
         if not mention.keys:
-            return mention.value
+            is_too_fine = self.only_years and mention.value.kind == "date"
+            return (
+                Known("date", iso_date(year_of(mention.value)) or "")
+                if is_too_fine
+                else mention.value
+            )
         key = self.key(mention)
         is_particular = mention.value.within or (
             mention.source == "link" and key == mention.keys[0]
@@ -55,7 +70,12 @@ class Extractor(Struct):
     value_type: str
     multiple: bool
     articles: int
-    sentence_weights: dict[str, float]
+    """How many stated their value."""
+    keywords: list[str]
+    """The stems of the property's name."""
+    habits: list[float]
+    """The shares of values that are stated at all, in the first sentence, and known from others."""
+    sentence_weights: Packed
     known: KnownValues
     crf: Crf
     calibration: Calibration
@@ -88,3 +108,4 @@ class Models(Struct):
     profiles: dict[str, ClassProfile] = {}
     groups: dict[str, list[Extractor]] = {}
     lexicon: Lexicon = field(default_factory=Lexicon)
+    judge: Judge = field(default_factory=Judge)

@@ -8,19 +8,15 @@ import msgspec
 import numpy as np
 from msgspec import Struct
 
-from kgbuild.kylin.features import Prepared, worth_reading
+from kgbuild.kylin.features import worth_reading
+from kgbuild.kylin.namesakes import is_about
 from kgbuild.kylin.reader import Reader
-from kgbuild.lexicon import lookup, wordnet
-from kgbuild.matching.agreement import agrees
+from kgbuild.matching.agreement import is_right
 from kgbuild.matching.documents import Document, Extraction, Sentence
-from kgbuild.matching.mentions import MentionFinder
 from kgbuild.matching.subject import Subject
 
 MAX_DISTANCE = 3
 _MAX_RANK = 8
-_WORD = re.compile(r"[^\W\d_]{3,}|\d{4}")
-_COMMON_WORD = 2500  # articles of the 20,000 behind the word counts
-_MIN_SHARED_CLUES = 2
 _MIN_JUDGED = 50
 
 
@@ -56,6 +52,10 @@ class Weights(Struct):
             1 - (1 - confidence * nearness * (1 - (1 - self.rank) * rank / _MAX_RANK)) ** self.boost
         )
 
+    def applied(self, sighting: Sighting) -> Extraction:
+        score = self.score(sighting.extraction.confidence, sighting.distance, sighting.rank)
+        return msgspec.structs.replace(sighting.extraction, confidence=round(score, 3))
+
 
 def tuned_weights(judged: list[Sighting]) -> Weights:
     """Those under which scores best predict agreement with known infobox values."""
@@ -74,44 +74,34 @@ def tuned_weights(judged: list[Sighting]) -> Weights:
 
 
 def sightings(
-    document: Document,
-    own: list[Extraction],
-    text: Text,
-    reader: Reader,
-    finder: MentionFinder,
-    precision: float,
+    document: Document, own: list[Extraction], text: Text, reader: Reader, precision: float
 ) -> Iterator[Sighting]:
-    """`own` is what the article itself gave."""
+    """`own` is what the article itself gave.
+
+    The text is read after the article's first sentence, so that positions mean what they did in
+    training. It may show what a stub is about, and so bear out facts in that sentence too.
+    """
     distances = _distances(document, text)
-    if not distances or not (text.is_linked or _shares_clues(document, text)):
-        return
-    # The article's opening goes first, so that positions mean what they did in training.
     kept = [text.sentences[position] for position in distances]
+    if not kept or not (text.is_linked or is_about(document, own, text.sentences, reader.finder)):
+        return
+    distance_of = dict(zip(map(id, kept), distances.values(), strict=True))
     joined = msgspec.structs.replace(document, sentences=[*document.sentences[:1], *kept])
-    distance_of = {
-        id(text.sentences[position]): distance for position, distance in distances.items()
-    }
     joined.sentences = worth_reading(joined)
-    found, differs = [], not text.is_linked and _gives_other_life(document, own, kept, finder)
-    for finding in (
-        () if differs else reader.read(Prepared(joined, finder), reader.likely_classes(document))
-    ):
+    given = {(each.property, each.value.value) for each in own}
+    for finding in reader.read(joined, reader.likely_classes(joined)):
         threshold = finding.extractor.calibration.threshold(precision)
+        if threshold is None or finding.confidence < 0.5:
+            continue
+        extraction = finding.extraction(document.title)
         distance = distance_of.get(id(finding.candidate.line.sentence))
-        if threshold is not None and distance is not None and finding.confidence >= 0.5:
-            extraction = finding.extraction(document.title)
+        if distance is not None:
             extraction.extractor, extraction.document = "web", text.address
-            facts = document.facts.get(extraction.property)
-            found.append(
-                Sighting(
-                    extraction,
-                    threshold,
-                    distance,
-                    text.rank,
-                    agrees(extraction.value, facts) if facts else None,
-                )
-            )
-    yield from found
+        elif any(distances.values()) or (extraction.property, extraction.value.value) in given:
+            continue
+        facts = document.facts.get(extraction.property)
+        verdict = is_right(extraction.value, extraction.mention, facts) if facts else None
+        yield Sighting(extraction, threshold, distance or 0, text.rank, verdict)
 
 
 def _distances(document: Document, text: Text) -> dict[int, int]:
@@ -138,39 +128,3 @@ def _distances(document: Document, text: Text) -> dict[int, int]:
         if since < MAX_DISTANCE:
             distances[position] = since + 1
     return distances
-
-
-def _shares_clues(document: Document, text: Text) -> bool:
-    """A namesake shares the name, but hardly the trade, the places and the years."""
-    known = [s.text for s in document.sentences[:5]] + document.categories
-    known += [fact.value for facts in document.facts.values() for fact in facts]
-    known += [lemma for synset in document.synsets for lemma in wordnet.lemmas(synset)]
-    name = set(_WORD.findall(" ".join(Subject(document).names).lower()))
-    counts = lookup("word_counts")
-    clues = {
-        w for w in _WORD.findall(" ".join(known).lower()) if int(counts.get(w, 0)) < _COMMON_WORD
-    } - name
-    found = clues.intersection(_WORD.findall(" ".join(s.text for s in text.sentences).lower()))
-    return len(found) >= _MIN_SHARED_CLUES
-
-
-def _gives_other_life(
-    document: Document, own: list[Extraction], sentences: list[Sentence], finder: MentionFinder
-) -> bool:
-    """Whether the text's subject was born in another year than ours."""
-    births = document.facts.get("birthDate", []) + [
-        each.value for each in own if each.property == "birthDate"
-    ]
-    for sentence in sentences[:5] if births else ():
-        if born := re.search(
-            r"^(?:[A-Z][\w.'-]* ){1,5}(?:\((?:born |b\. )?|was born )", sentence.text
-        ):
-            dates = (
-                m.value
-                for m in finder.find(sentence, {})
-                if m.value.kind == "date" and m.start >= born.end()
-            )
-            first = next(dates, None)
-            if first and not any(first.value[:4] == birth.value[:4] for birth in births):
-                return True
-    return False

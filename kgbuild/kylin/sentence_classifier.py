@@ -10,21 +10,17 @@ from scipy.sparse import csr_matrix
 from kgbuild.kylin.examples import Labelled
 from kgbuild.kylin.features import Line
 
-BIAS = "<bias>"
 _BAGS = 3
 _NEGATIVES_PER_ARTICLE = 10
 _KEPT_WEIGHTS = 400
 
 
-def word_matrix(lines: Iterable[Line], columns: dict[str, int], grow: bool = False) -> Any:
+def word_matrix(lines: Iterable[Line], columns: dict[str, int]) -> Any:
+    """Adds new words to `columns`."""
     indices: list[int] = []
     ends = [0]
     for line in lines:
-        words = dict.fromkeys([*line.words(), BIAS])
-        if grow:
-            indices += [columns.setdefault(word, len(columns)) for word in words]
-        else:
-            indices += [columns[word] for word in words if word in columns]
+        indices += [columns.setdefault(word, len(columns)) for word in line.words()]
         ends.append(len(indices))
     return csr_matrix(
         (np.ones(len(indices), np.float32), indices, ends), (len(ends) - 1, max(len(columns), 1))

@@ -1,4 +1,4 @@
-"""The extractors of one group of classes, trained and calibrated (2.2.3)."""
+"""The extractors of one group of classes, trained and tried on held-out articles (2.2.3)."""
 
 import zlib
 from collections import Counter
@@ -6,25 +6,27 @@ from collections.abc import Iterator
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from kgbuild.kylin.calibration import calibrate
-from kgbuild.kylin.crf import train_crf
+from kgbuild.kylin.calibration import Trial
+from kgbuild.kylin.crf import Crf, train_crf
 from kgbuild.kylin.examples import Article, Labelled, label, main_type
-from kgbuild.kylin.extraction import Candidate, candidates, gated, sequence
-from kgbuild.kylin.features import Line
-from kgbuild.kylin.model import Extractor, KnownValues
+from kgbuild.kylin.extraction import candidates, gated, sequence
+from kgbuild.kylin.features import Line, keywords
+from kgbuild.kylin.model import Calibration, Extractor, KnownValues
 from kgbuild.kylin.presence import LEAST_ARTICLES, Presence, train_presence
 from kgbuild.kylin.sentence_classifier import train_bagged, word_matrix
+from kgbuild.kylin.weights import Packed
 from kgbuild.matching.agreement import is_right, name_key
 from kgbuild.matching.documents import Known
 
 MAX_ARTICLES = 800
 """For one extractor."""
-MIN_ARTICLES = 6
+MIN_ARTICLES = 3
+_LEAST_STATING = 0.05
 _LACKING_SHARE = 0.15
 _PRESENCE_ARTICLES = 1500
-_FOLDS = 3
-_LARGE = 200
+_SMALL, _LARGE = 40, 200
 _KNOWN_VALUES = 1500
 _Sequences = list[tuple[float, Line, list[list[str]]]]
 
@@ -43,72 +45,58 @@ class Target(Struct):
     broader: list[str] = []
 
 
+def _in_turns(articles: list[Article]) -> list[Article]:
+    """Round the classes in turn, so that a cap never crowds out a small class."""
+    seen: Counter[str] = Counter()
+    ranked = []
+    for article in sorted(articles, key=lambda a: zlib.crc32(a.document.title.encode()[::-1])):
+        seen[article.document.classes[0]] += 1
+        ranked.append((seen[article.document.classes[0]], article))
+    return [article for _, article in sorted(ranked, key=lambda each: each[0])]
+
+
 class Trainer:
     def __init__(self, articles: list[Article], variant: Variant) -> None:
-        self._variant = variant
-        # Round the classes in turn, so that the cap never crowds out a small class.
-        seen: Counter[str] = Counter()
-        ranked = []
-        for article in sorted(articles, key=lambda a: zlib.crc32(a.document.title.encode()[::-1])):
-            seen[article.document.classes[0]] += 1
-            ranked.append((seen[article.document.classes[0]], article))
-        self._articles = [article for _, article in sorted(ranked, key=lambda each: each[0])]
+        self._articles, self._variant = _in_turns(articles), variant
         row = 0
         for article in self._articles:
             article.first_row, row = row, row + len(article.lines)
         columns: dict[str, int] = {}
-        self._matrix = word_matrix(
-            (line for a in self._articles for line in a.lines), columns, grow=True
-        )
+        self._matrix = word_matrix((line for a in self._articles for line in a.lines), columns)
         self._words = list(columns)
 
-    def train(self, target: Target) -> Extractor | None:
+    def train(self, target: Target) -> tuple[Extractor, Trial] | None:
         having = self._having(target.property)
         if len(having) < MIN_ARTICLES:
             return None
         value_type = main_type(having, target.property)
         chosen = having[:MAX_ARTICLES]
         lacking = self._lacking(target.property, chosen)
-        keywords = [word[:5] for word in target.name.split()]
+        stems = keywords(target.name)
         chosen += lacking[: int(_LACKING_SHARE * len(chosen))]
         examples = [
-            label(article, target.property, value_type, keywords, target.phrases)
-            for article in chosen
+            label(article, target.property, value_type, stems, target.phrases) for article in chosen
         ]
         stating = [example for example in examples if not example.is_doubtful]
-        if len(stating) < max(MIN_ARTICLES, 0.1 * len(examples)) or not any(
-            example.negatives for example in examples
-        ):
+        is_stated = len(stating) >= max(MIN_ARTICLES, _LEAST_STATING * len(examples))
+        if not is_stated or not any(example.negatives for example in examples):
             return None
         weights, scores = train_bagged(examples, self._matrix, self._words)
-        known = _known_values(having, target.property) if value_type == "name" else KnownValues()
-        prepared = [
-            self._sequences(e, s, value_type, known) for e, s in zip(examples, scores, strict=True)
-        ]
+        known = _known_values(having, target.property, value_type)
+        multiple = sum(len(example.own_keys()) > 1 for example in stating) > 0.15 * len(stating)
+        extractor = Extractor(
+            target.property, value_type, multiple, len(stating), stems, _habits(examples, known),
+            Packed.of(weights), known, Crf(Packed.of({})), Calibration([], []), Presence(),
+            self._variant.pipeline,
+        )  # fmt: skip
+        prepared = [self._sequences(e, s, extractor) for e, s in zip(examples, scores, strict=True)]
         data = [
             list(self._labelled(e, *p, value_type)) for e, p in zip(examples, prepared, strict=True)
         ]
-        multiple = sum(len(example.own_keys()) > 1 for example in stating) > 0.15 * len(stating)
-        judged = list(
-            _held_out(examples, [passed for passed, _ in prepared], data, value_type, known)
-        )
-        calibration = calibrate(judged, multiple)
-        if not calibration.curve or not (
-            crf := train_crf([pair for article in data for pair in article])
-        ):
+        trial = Trial.of(_held_out(examples, [passed for passed, _ in prepared], data, extractor))
+        if not trial.truths or not (crf := train_crf([p for each in data for p in each])):
             return None
-        return Extractor(
-            target.property,
-            value_type,
-            multiple,
-            len(stating),
-            weights,
-            known,
-            crf,
-            calibration,
-            self._presence(target),
-            self._variant.pipeline,
-        )
+        return replace(extractor, crf=crf, presence=self._presence(target)), trial
 
     def _having(self, property_id: str) -> list[Article]:
         return [each for each in self._articles if property_id in each.document.facts]
@@ -133,20 +121,20 @@ class Trainer:
         return Presence()
 
     def _sequences(
-        self, example: Labelled, scores: Any, value_type: str, known: KnownValues
+        self, example: Labelled, scores: Any, extractor: Extractor
     ) -> tuple[_Sequences, _Sequences]:
         """The sentences that the classifier passes on; and the positives that it would miss."""
         scored = [
             (float(s), line)
             for s, line in zip(scores, example.article.lines, strict=True)
-            if value_type in line.by_type
+            if extractor.value_type in line.by_type
         ]
-        passed = gated(scored, self._variant.pipeline)
+        passed = gated(scored, extractor)
         positives = [example.article.lines[position] for position in example.positives]
         missed = [each for each in scored if each[1] in positives and each not in passed]
         own = example.own_keys()
         return tuple(
-            [(s, line, sequence(line, value_type, s, known, own)) for s, line in part]
+            [(s, line, sequence(line, s, extractor, own)) for s, line in part]
             for part in (passed, missed)
         )  # type: ignore[return-value]
 
@@ -166,7 +154,11 @@ class Trainer:
                 yield items, [False] * len(items)
 
 
-def _known_values(articles: list[Article], property_id: str) -> KnownValues:
+def _known_values(articles: list[Article], property_id: str, value_type: str) -> KnownValues:
+    if value_type != "name":
+        facts = (fact for each in articles for fact in each.document.facts[property_id])
+        sizes = [len(fact.value) for fact in facts if fact.kind == "date"]
+        return KnownValues(only_years=sizes.count(4) > 0.95 * len(sizes))
     forms = Counter(
         (fact.kind, fact.value) for each in articles for fact in each.document.facts[property_id]
     )
@@ -183,21 +175,32 @@ def _known_values(articles: list[Article], property_id: str) -> KnownValues:
     return KnownValues(kept, {key: usual[key] for key in kept}, texts > 0.9 * forms.total())
 
 
+def _habits(examples: list[Labelled], known: KnownValues) -> list[float]:
+    having = [each for each in examples if each.facts]
+    counts = (
+        sum(bool(each.positives) for each in having),
+        sum(0 in each.positives for each in having),
+        sum(any(known.counts.get(key, 0) > 2 for key in each.own_keys()) for each in having),
+    )
+    return [round(count / len(having), 2) for count in counts]
+
+
 def _held_out(
     examples: list[Labelled],
     passed: list[_Sequences],
     data: list[list[Any]],
-    value_type: str,
-    known: KnownValues,
-) -> Iterator[list[tuple[Candidate, bool]]]:
+    extractor: Extractor,
+) -> Iterator[list[tuple[list[float], bool]]]:
     """Each article's candidates, by a CRF that never saw it."""
-    folds = 2 if len(examples) >= _LARGE else _FOLDS
+    folds = 2 if len(examples) >= _LARGE else 5 if len(examples) < _SMALL else 3
     for fold in range(folds):
         others = (article for number, article in enumerate(data) if number % folds != fold)
         if crf := train_crf([pair for article in others for pair in article]):
+            blind = replace(extractor, crf=crf)
             for example, sequences in list(zip(examples, passed, strict=True))[fold::folds]:
                 if example.facts:
-                    found = candidates(crf, sequences, value_type, known)
+                    found = candidates(blind, sequences, example.own_keys())
                     yield [
-                        (each, is_right(each.value, each.words, example.facts)) for each in found
+                        (each.signals, is_right(each.value, each.words, example.facts))
+                        for each in found
                     ]

@@ -22,6 +22,7 @@ _OPENERS = re.compile(
     r"(?:The|An?|In|On|At|As|By|For|From|To|With|After|Before|During|Since|When|While|Although|However|He|She"
     r"|It|They|His|Her|Its|Their|This|That|These|There|But|And|Born|Following|People)\b ?"
 )
+_QUALIFIER = re.compile(r" \([^()]*\)$")
 _DIGIT = re.compile(r"\d")
 _YEAR = re.compile(r"(?<![\d,.$£€])(?:1\d|20)\d\d(?![\d,]\d)")
 _ANY = Hint("duration")
@@ -48,7 +49,9 @@ class MentionFinder:
         if waiting := [sentence for sentence in sentences if sentence.mentions is None]:
             anchors = link_targets(document.sentences)
             for sentence in waiting:
-                sentence.mentions = self.find(sentence, anchors)
+                is_opening = sentence is document.sentences[0]
+                name = _QUALIFIER.sub("", document.title) if is_opening else ""
+                sentence.mentions = self.find(sentence, anchors, name)
 
     def annotate_categories(self, categories: list[Sentence], sentences: list[Sentence]) -> None:
         """Names of categories have no links, so they borrow the article's."""
@@ -56,8 +59,8 @@ class MentionFinder:
         for category in categories:
             category.mentions = self.find(category, anchors)
 
-    def find(self, sentence: Sentence, anchors: dict[str, str]) -> list[Mention]:
-        """In order, without overlaps."""
+    def find(self, sentence: Sentence, anchors: dict[str, str], subject: str = "") -> list[Mention]:
+        """In order, without overlaps. The `subject`'s name is kept whole, whatever its words."""
         text = sentence.text
         found = list(self._figure_mentions(sentence)) if _DIGIT.search(text) else []
         taken = bytearray(len(text))
@@ -71,6 +74,9 @@ class MentionFinder:
 
         for link in sentence.links:
             add(link.start, link.end, "link", link.target)
+        if subject and (at := f" {text}".find(f" {subject}")) >= 0:
+            end = at + len(subject)
+            add(at, at if text[end : end + 1].isalnum() else end, "name", None)
         free = "".join(_blanked(text, found))
         for name in _NAME.finditer(free):
             start, end = name.span("quoted") if name["quoted"] else name.span()
@@ -114,7 +120,9 @@ class MentionFinder:
             elif values[0].kind == "coordinate":
                 continue
             middle = (start + end) // 2
-            if len(values) == 2 and (dash := re.search(r" ?[–—] ?| to | ?- ?", text[start:end])):
+            if len(values) == 2 and (
+                dash := re.search(r" ?[–—] ?| (?:to|until|till|through) | ?- ?", text[start:end])
+            ):
                 spans = [(start, start + dash.start()), (start + dash.end(), end)]
             else:
                 spans = [(start, end)] if len(values) == 1 else [(start, middle), (middle, end)]

@@ -107,6 +107,7 @@ def survey_corpus(
     history = (
         mine_history(settings.history, corpus.shards, db, workers) if settings.history else None
     )
+    workers.release()  # idle workers would keep their memory through the joins
     with workers.step("Counting attributes"):
         learn_expectations(db)
         settle(db)

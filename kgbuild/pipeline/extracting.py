@@ -3,24 +3,24 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 from msgspec import Struct
 
-from kgbuild.graph.prose_facts import ProseRow, merged
+from kgbuild.graph.prose_facts import ProseRow, is_wanted, merged
 from kgbuild.graph.rows import write_rows
 from kgbuild.kog.model import Ontology
 from kgbuild.kylin.document_classifier import surest_class
-from kgbuild.kylin.features import Prepared
 from kgbuild.kylin.library import load_models
+from kgbuild.kylin.model import Extractor
 from kgbuild.kylin.outside import Sighting, Text, Weights, sightings, tuned_weights
 from kgbuild.kylin.reader import Reader
 from kgbuild.matching.documents import Document, Extraction, plain_sentences
 from kgbuild.matching.subject import Subject
 from kgbuild.pipeline import checkpoints
 from kgbuild.pipeline.corpus import ShardRef
-from kgbuild.pipeline.prose import documents, mention_finder
+from kgbuild.pipeline.prose import documents
 from kgbuild.pipeline.workers import Workers
 from kgbuild.sources.text_index import TextIndex
 
@@ -33,6 +33,8 @@ class Job(Struct):
     shard: ShardRef
     models: Path
     precision: float
+    single: set[str]
+    """The properties that have one value."""
     index: Path | None = None
     refinements: dict[str, list[str]] = {}
     """By property: its name and predicates, to narrow a search with."""
@@ -49,6 +51,11 @@ def _reader(models: Path) -> Reader:
     return Reader(load_models(models))
 
 
+def share_ontology(work: Path, ontology: Ontology) -> None:
+    """With the workers that extract and merge."""
+    checkpoints.save(work / _ONTOLOGY_FILE, ontology)
+
+
 def extract(jobs: list[Job], workers: Workers) -> Weights:
     """Gives the weights for facts from other texts, tuned on the subjects whose infobox is known."""
     judged: list[Sighting] = []
@@ -63,15 +70,16 @@ def _extract_once(job: Job) -> list[Sighting]:
 
 
 def _extract(job: Job) -> Found:
-    reader, finder, found = _reader(job.models), mention_finder(job.shard.work), Found()
+    reader, found = _reader(job.models), Found()
     for document in documents(job.shard):
-        if not (likely := reader.likely_classes(document)):
-            continue
+        likely = reader.likely_classes(document)
         if not document.classes and (
             sure := surest_class(likely, reader.models.profiles, CLASS_CONFIDENCE)
         ):
             found.classes[document.title] = sure
-        findings = reader.read(Prepared(document, finder), likely)
+        findings = (
+            reader.read(document, likely, partial(_is_wanted, document, job)) if likely else ()
+        )
         own = [
             each.extraction(document.title) for each in findings if each.is_accepted(job.precision)
         ]
@@ -85,8 +93,14 @@ def _extract(job: Job) -> Found:
         for text in _other_texts(
             document, job, [words for p in usual for words in job.refinements.get(p, ())]
         ):
-            found.sightings += sightings(document, own, text, reader, finder, job.precision)
+            found.sightings += sightings(document, own, text, reader, job.precision)
     return found
+
+
+def _is_wanted(document: Document, job: Job, extractor: Extractor) -> bool:
+    name, ontology = extractor.property, _ontology(job.shard.work)
+    is_name = extractor.value_type == "name"
+    return name in ontology.properties and is_wanted(name, is_name, document, job.single, ontology)
 
 
 def _other_texts(document: Document, job: Job, refinements: list[str]) -> Iterator[Text]:
@@ -100,18 +114,14 @@ def _other_texts(document: Document, job: Job, refinements: list[str]) -> Iterat
 
 def accepted(found: list[Sighting], weights: Weights) -> Iterator[Extraction]:
     for each in found:
-        each.extraction.confidence = round(
-            weights.score(each.extraction.confidence, each.distance, each.rank), 3
-        )
-        if each.extraction.confidence >= each.threshold:
-            yield each.extraction
+        if (extraction := weights.applied(each)).confidence >= each.threshold:
+            yield extraction
 
 
 def merge(
-    shards: list[ShardRef], ontology: Ontology, single: set[str], weights: Weights, workers: Workers
+    shards: list[ShardRef], single: set[str], weights: Weights, workers: Workers
 ) -> list[Path]:
     """Every extractor's findings as rows of facts and conflicts."""
-    checkpoints.save(shards[0].work / _ONTOLOGY_FILE, ontology)
     return workers.map("Merging facts", _merge, [(shard, single, weights) for shard in shards])
 
 

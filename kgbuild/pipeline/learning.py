@@ -1,5 +1,6 @@
 """Stage 4: Kylin's models, trained in parallel on a capped sample of each class."""
 
+import gc
 import zlib
 from bisect import bisect
 from collections import defaultdict
@@ -10,22 +11,25 @@ from msgspec import Struct
 
 from kgbuild.graph.database import Database
 from kgbuild.kog.model import Ontology
-from kgbuild.kylin.document_classifier import document_features, train_classifier
+from kgbuild.kylin.calibration import Trial, calibrate, pooled_judge
+from kgbuild.kylin.document_classifier import train_classifier, training_views
 from kgbuild.kylin.examples import Article
 from kgbuild.kylin.features import worth_reading
+from kgbuild.kylin.judge import Judge
 from kgbuild.kylin.model import ClassProfile, DocumentClassifier, Extractor, Models
 from kgbuild.kylin.shrinkage import family
 from kgbuild.kylin.training import MIN_ARTICLES, Target, Trainer, Variant
 from kgbuild.matching.documents import Document
+from kgbuild.matching.mentions import Lexicon
 from kgbuild.pipeline import checkpoints
 from kgbuild.pipeline.corpus import ShardRef
-from kgbuild.pipeline.prose import documents, mention_finder
+from kgbuild.pipeline.prose import LEXICON_FILE, documents, mention_finder
 from kgbuild.pipeline.workers import Workers
 
 _ARTICLES_PER_CLASS = 700
 _ARTICLES_PER_FAMILY = 5000
 _ARTICLES = 50_000
-_TARGETS_PER_TASK = 100
+_TARGETS_PER_TASK = 200
 _LEAST_USAGE = 0.02
 
 
@@ -73,7 +77,7 @@ class Training:
         tasks = [(shard, set(chosen[shard.name])) for shard in shards if shard.name in chosen]
         self.files = workers.map("Choosing examples", _write_examples, tasks)
 
-    def profiles(self, groups: dict[str, str]) -> dict[str, ClassProfile]:
+    def _profiles(self, groups: dict[str, str]) -> dict[str, ClassProfile]:
         ontology = self._ontology
         synsets = {name: synset for synset, name in ontology.synset_classes.items()}
         return {
@@ -100,7 +104,7 @@ class Training:
             for property_id, share in self.usage[name].items():
                 counts[property_id] += weight * share * self.sizes[name]
         wanted = sorted(
-            {p for name in served for p in self.usage[name] if counts[p] >= MIN_ARTICLES}
+            {p for name in served for p in self.usage[name] if round(counts[p]) >= MIN_ARTICLES}
         )
         properties = (self._ontology.properties[name] for name in wanted)
         targets = [Target(p.id, p.name, phrases.get(p.id, []), p.parents) for p in properties]
@@ -120,29 +124,29 @@ class Training:
             )
         return plans
 
-    def run(self, plans: list[Plan]) -> dict[str, list[Extractor]]:
+    def run(self, plans: list[Plan], groups: dict[str, str], judge: Judge | None) -> Models:
+        """`groups` has each class's. Without a judge, one is trained."""
+
         def size(plan: Plan) -> float:
             return len(plan.targets) * sum(
                 weight * self.sizes[name] for name, weight in plan.weights.items()
             )
 
         plans = sorted(plans, key=size, reverse=True)
-        groups: dict[str, list[Extractor]] = defaultdict(list)
-        for plan, extractors in zip(
-            plans, self._workers.map("Training extractors", _train_once, plans), strict=True
-        ):
-            groups[plan.group] += extractors
-        return {
-            group: sorted(found, key=lambda each: each.property)
-            for group, found in sorted(groups.items())
-        }
+        self._workers.release()  # training needs the memory that earlier stages' caches hold
+        self._workers.map("Training extractors", _train_once, plans)
+        self._workers.release()
+        models = self._workers.map("Calibrating", _calibrate, [(plans, judge)])[0]
+        models.profiles = self._profiles(groups)
+        models.lexicon = checkpoints.load(self._work / LEXICON_FILE, Lexicon)
+        return models
 
-    def classifier(self, profiles: dict[str, ClassProfile]) -> DocumentClassifier:
+    def _classifier(self, profiles: dict[str, ClassProfile]) -> DocumentClassifier:
         names = {profile.name: name for name, profile in profiles.items()}
         task = (self.files, names, self._work / "classifier")
         return self._workers.map("Training the classifier", _classifier_once, [task])[0]
 
-    def shared_models(self) -> Models:
+    def shared_models(self, judge: Judge | None) -> Models:
         """One model for each property in each family of classes."""
         groups = {name: family(self._ontology.classes[name]) for name in self.sizes}
         plans = []
@@ -151,8 +155,9 @@ class Training:
             quota = fair_quota(list(drawn.values()), _ARTICLES_PER_FAMILY)
             weights = {name: min(1.0, quota / size) for name, size in drawn.items()}
             plans += self.plans(group, list(drawn), weights, {}, Variant())
-        profiles = self.profiles(groups)
-        return Models([self.classifier(profiles)], profiles, self.run(plans))
+        models = self.run(plans, groups, judge)
+        models.classifiers = [self._classifier(models.profiles)]
+        return models
 
 
 def fair_quota(sizes: list[int], total: int) -> int:
@@ -188,15 +193,32 @@ def examples(files: list[Path], weights: dict[str, float]) -> list[Document]:
     return found
 
 
-def _train_once(plan: Plan) -> list[Extractor]:
-    def train() -> list[Extractor]:
-        finder = mention_finder(plan.checkpoint.parent)
-        trainer = Trainer(
-            [Article(each, finder) for each in examples(plan.files, plan.weights)], plan.variant
-        )
-        return list(filter(None, map(trainer.train, plan.targets)))
+def _train_once(plan: Plan) -> None:
+    if not plan.checkpoint.exists():
+        checkpoints.save(plan.checkpoint, _train(plan))
+        gc.collect()  # articles and their lines form cycles, which would outlast the next task
 
-    return checkpoints.once(plan.checkpoint, list[Extractor], train)
+
+def _train(plan: Plan) -> list[tuple[Extractor, Trial]]:
+    finder = mention_finder(plan.checkpoint.parent)
+    articles = [Article(each, finder) for each in examples(plan.files, plan.weights)]
+    return list(filter(None, map(Trainer(articles, plan.variant).train, plan.targets)))
+
+
+def _calibrate(task: tuple[list[Plan], Judge | None]) -> Models:
+    plans, judge = task
+    trained = [
+        (plan.group, extractor, trial)
+        for plan in plans
+        for extractor, trial in checkpoints.load(plan.checkpoint, list[tuple[Extractor, Trial]])
+    ]
+    trained.sort(key=lambda each: (each[0], each[1].property))
+    models = Models(judge=judge or pooled_judge([trial for _, _, trial in trained]))
+    for group, extractor, trial in trained:
+        calibrate(extractor, trial, models.judge)
+        if extractor.calibration.curve:
+            models.groups.setdefault(group, []).append(extractor)
+    return models
 
 
 def _classifier_once(task: tuple[list[Path], dict[str, str], Path]) -> DocumentClassifier:
@@ -205,8 +227,6 @@ def _classifier_once(task: tuple[list[Path], dict[str, str], Path]) -> DocumentC
     def train() -> DocumentClassifier:
         everything = dict.fromkeys(names.values(), 1.0)
         found = (each for path in files for each in examples([path], everything))
-        return train_classifier(
-            [(document_features(each, names), each.classes[0]) for each in found]
-        )
+        return train_classifier(list(training_views(found, names)))
 
     return checkpoints.once(checkpoint, DocumentClassifier, train)

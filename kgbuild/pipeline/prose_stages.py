@@ -13,13 +13,11 @@ from kgbuild.kog.properties import add_names
 from kgbuild.kylin.library import FILE_NAME, SHIPPED, combined, load_models, save_models
 from kgbuild.kylin.model import Models
 from kgbuild.kylin.outside import Weights
-from kgbuild.matching.mentions import Lexicon
-from kgbuild.pipeline import checkpoints
 from kgbuild.pipeline.corpus import ShardRef
-from kgbuild.pipeline.extracting import Job, extract, merge
+from kgbuild.pipeline.extracting import Job, extract, merge, share_ontology
 from kgbuild.pipeline.indexing import make_index
 from kgbuild.pipeline.learning import Training
-from kgbuild.pipeline.prose import LEXICON_FILE, make_documents
+from kgbuild.pipeline.prose import make_documents
 from kgbuild.pipeline.report import Report
 from kgbuild.pipeline.settings import Settings
 from kgbuild.pipeline.workers import Workers
@@ -77,11 +75,12 @@ def add_prose(
             each_phrases[:_ALIASES],
             ontology.properties[name].name,
         )
+    share_ontology(shards[0].work, ontology)
     models, weights = lent, Weights()
     if "kylin" in settings.extract:
         if not reuses:
-            own = Training(shards, db, ontology, workers).shared_models()
-            own.lexicon = checkpoints.load(shards[0].work / LEXICON_FILE, Lexicon)
+            judge = lent.judge if lent.judge.output else None
+            own = Training(shards, db, ontology, workers).shared_models(judge)
             save_models(models := combined(own, lent), folder)
         trained = sorted(
             (e for group in models.groups.values() for e in group), key=lambda e: -e.articles
@@ -98,10 +97,10 @@ def add_prose(
             index = make_index(
                 settings.documents, settings.searxng, shards, refinements, workers, report
             )
-        weights = extract(
-            [Job(s, folder, settings.precision, index, refinements) for s in shards], workers
-        )
-    files = merge(shards, ontology, _single_valued(ontology, models), weights, workers)
+        single = _single_valued(ontology, models)
+        jobs = [Job(s, folder, settings.precision, single, index, refinements) for s in shards]
+        weights = extract(jobs, workers)
+    files = merge(shards, _single_valued(ontology, models), weights, workers)
     add_prose_facts(
         db, files, [s.file("open") for s in shards if "woe" in settings.extract], ontology
     )

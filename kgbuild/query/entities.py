@@ -162,10 +162,11 @@ def describe(db: Database, folder: Folder, title: str) -> Entity:
 def conflicts(db: Database, folder: Folder, page: str | None = None) -> list[Conflict]:
     ontology, found = folder.ontology, []
     for title, name, kind, value, unit, confidence, sentence, stated in db.rows(
-        """SELECT page, c.property[5:], c.kind, c.value, c.unit, c.confidence, c.evidence,
+        f"""SELECT page, c.property[5:], c.kind, c.value, c.unit, c.confidence, c.evidence,
                list_sort(list(DISTINCT (f.property[5:], coalesce(f.class, ''), f.kind, f.value, f.unit)))
            FROM conflicts c JOIN facts f USING (page)
-           WHERE page = coalesce(?, page) AND entity = page AND attribute IS NOT NULL AND f.property LIKE 'kgo:%'
+           WHERE {"page = $1" if page else "$1 IS NULL"}
+               AND entity = page AND attribute IS NOT NULL AND f.property LIKE 'kgo:%'
            GROUP BY ALL ORDER BY c.confidence DESC, page, 2""",
         page,
     ):

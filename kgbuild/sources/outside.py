@@ -65,9 +65,12 @@ def html_page(address: str, html: bytes) -> OutsidePage:
     tree = trafilatura.load_html(html)
     if tree is None:
         return OutsidePage(address, "", "")
-    title = " ".join(str(tree.xpath("concat(string(//h1[1]), ' | ', string(//title[1]))")).split())
+    heading, title = (
+        " ".join(str(tree.xpath(f"string(//{tag}[1])")).split()) for tag in ("h1", "title")
+    )
     text = trafilatura.extract(tree, fast=True, include_comments=False, include_tables=False) or ""
-    return OutsidePage(address, title.strip(" |"), text.replace("\n", "\n\n"))
+    text = text.removeprefix(f"{heading}\n").replace("\n", "\n\n")
+    return OutsidePage(address, f"{heading} | {title}".strip(" |"), text)
 
 
 def _warc_pages(path: str) -> Iterator[OutsidePage]:

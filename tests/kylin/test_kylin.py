@@ -8,9 +8,9 @@ import kgbuild
 from kgbuild.graph.prose_facts import merged
 from kgbuild.kog.model import Ontology, Property
 from kgbuild.kylin.document_classifier import classify, heuristic_classes, train_classifier
-from kgbuild.kylin.model import Calibration
+from kgbuild.kylin.model import Calibration, KnownValues
 from kgbuild.kylin.presence import train_presence
-from kgbuild.matching.documents import Document, Extraction, Known
+from kgbuild.matching.documents import Document, Extraction, Known, Mention
 from kgbuild.pipeline.learning import fair_quota
 
 
@@ -26,6 +26,12 @@ def test_extractors_are_learned_from_the_wikis_own_infoboxes(mills, make_mill):
     assert found["raised"]["evidence"] == "Its wheel was raised on 4 May 1880 by local men."
     assert found["raised"]["property"] == facts(mills, attribute="raised")[0]["property"]
     assert "mood" not in found
+
+
+def test_an_attribute_that_holds_years_gets_a_year():
+    day = Mention(0, 10, Known("date", "1880-05-04"), "figure")
+    assert KnownValues(only_years=True).value(day, "4 May 1880").value == "1880"
+    assert KnownValues().value(day, "4 May 1880").value == "1880-05-04"
 
 
 def test_prose_never_replaces_the_infobox_and_check_lists_the_conflict(mills, make_mill):
@@ -81,7 +87,7 @@ def test_the_document_classifiers():
     )
     assert heuristic_classes(document, names) == ["Watermill"]
     classifier = train_classifier(
-        [([word, f"noise {n % 7}"], word.title()) for n in range(40) for word in "abc"]
+        [([[word, f"noise {n % 7}"]], word.title()) for n in range(40) for word in "abc"]
     )
     assert classify(classifier, ["b", "noise 1"])["B"] > 0.9
 

@@ -40,6 +40,7 @@ def annotated(text):
     ("text", "fact", "words"),
     [
         ("She was born on 3 May 1950.", Known("date", "1950-05-03"), "3 May 1950"),
+        ("He played from 1975 until 1990.", Known("date", "1990"), "1990"),
         ("It runs for 12 miles.", Known("quantity", "19300", "m"), "12 miles"),
         ("He lives in the Big Apple now.", Known("entity", "New York City"), "Big Apple"),
         ("He plays jazz.", Known("entity", "Jazz"), "jazz"),
@@ -49,6 +50,12 @@ def annotated(text):
 def test_values_match_as_typed_values(text, fact, words):
     [(_, mention)] = Matcher([annotated(text)]).places(fact)
     assert text[mention.start : mention.end] == words
+
+
+def test_the_title_is_one_mention_whatever_its_words():
+    document = Document("Tea in Oslo (film)", [Sentence("Tea in Oslo is a film about Oslo.")])
+    FINDER.annotate(document, document.sentences)
+    assert [each.value.value for each in document.sentences[0].mentions] == ["Tea in Oslo", "Oslo"]
 
 
 @given(st.lists(st.sampled_from(WORDS), max_size=25).map(" ".join))

@@ -1,0 +1,31 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kgbuild.kylin.namesakes import clue_odds, is_about
+from kgbuild.matching.documents import Known, plain_sentences
+from kgbuild.matching.mentions import Lexicon, MentionFinder
+from kgbuild.matching.plain import plain_document
+
+ROE = plain_document("Ada Roe", plain_sentences("Ada Roe is an American jazz singer from Dayton."))
+ROE.facts = {"birthDate": [Known("date", "1950-05-03")]}
+FILLER = "harbour winter glass orchard ledger copper meadow lantern saddle thimble".split()
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("She left Dayton in 1971, to work as a jazz singer.", True),
+        ("She left Dayton in 1871, to work as a jazz singer.", False),
+        ("Ada Roe (born 1962) is a jazz singer who lives in Dayton.", False),
+        ("She is an American who keeps bees and writes about them.", False),
+    ],
+)
+def test_a_text_must_fit_the_subjects_trade_and_years(text, expected):
+    assert is_about(ROE, [], plain_sentences(text), MentionFinder(Lexicon())) is expected
+
+
+@given(st.lists(st.sampled_from(FILLER), min_size=1, unique=True))
+def test_a_shared_word_speaks_for_a_text_and_more_so_if_it_is_rare(words):
+    odds = [clue_odds(ROE, " ".join([*words, last])) for last in ("pebble", "American", "Dayton")]
+    assert odds[0] < odds[1] < odds[2] and odds[0] < 0
