@@ -1,9 +1,5 @@
 """An infobox proposed from prose (2.1)."""
 
-from functools import lru_cache
-from pathlib import Path
-from typing import TYPE_CHECKING
-
 from msgspec import Struct
 
 from kgbuild.api.graph import Graph
@@ -16,9 +12,6 @@ from kgbuild.matching.documents import Extraction, Known, plain_sentences
 from kgbuild.query.entities import show_value
 from kgbuild.values.units import conversion
 from kgbuild.wikitext.keys import read_key
-
-if TYPE_CHECKING:
-    from kgbuild.kylin.reader import Reader
 
 _WIKITEXT_ESCAPES = str.maketrans({mark: f"&#{ord(mark)};" for mark in "{}[]|<>"})
 
@@ -84,22 +77,16 @@ def _holding_most(found: list[Extraction], ontology: Ontology) -> list[str]:
     return sorted(filter(held.get, held), key=lambda name: (-held[name], name))[:1]
 
 
-@lru_cache(maxsize=1)
-def _reader(models: Path) -> "Reader":
-    """Kept between calls, since a graph's data folder never changes."""
-    from kgbuild.kylin.library import FILE_NAME, SHIPPED, load_models
-    from kgbuild.kylin.reader import Reader
-
-    return Reader(load_models(models if (models / FILE_NAME).exists() else SHIPPED))
-
-
 def complete_text(graph: Graph, title: str, text: str) -> Proposal:
+    from kgbuild.kylin.library import FILE_NAME, SHIPPED
+    from kgbuild.kylin.reader import stored_reader
     from kgbuild.matching.plain import plain_document
     from kgbuild.pipeline.settings import DEFAULT_PRECISION
 
     if not (sentences := plain_sentences(text)):
         raise KgbuildError("The text has no sentence to read.")
-    reader, document = _reader(graph.folder.data / MODELS), plain_document(title, sentences)
+    models, document = graph.folder.data / MODELS, plain_document(title, sentences)
+    reader = stored_reader(models if (models / FILE_NAME).exists() else SHIPPED)
     likely = reader.likely_classes(document)
     findings = reader.read(document, likely)
     found = [each.extraction(title) for each in findings if each.is_accepted(DEFAULT_PRECISION)]

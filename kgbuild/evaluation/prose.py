@@ -22,8 +22,7 @@ from kgbuild.evaluation.stubs import recovery
 from kgbuild.evaluation.variants import Comparison
 from kgbuild.graph.folder import MODELS
 from kgbuild.kylin.document_classifier import heuristic_classes, surest_class
-from kgbuild.kylin.library import load_models
-from kgbuild.kylin.reader import Reader
+from kgbuild.kylin.reader import Reader, stored_reader
 from kgbuild.matching.documents import Extraction, Known
 from kgbuild.pipeline.extracting import CLASS_CONFIDENCE
 from kgbuild.pipeline.learning import Training
@@ -61,8 +60,7 @@ def evaluate_prose(
             ]
             yield from _scores(truths, found)
             _write_tables(truths, found, output)
-            models = load_models(lab.work / MODELS)
-            reader = Reader(models)
+            reader = stored_reader(lab.work / MODELS)
             yield from _classifier_scores(truths, reader)
             alone, with_pages, web = recovery(
                 lab, truths, [each for each in found if each.extractor == "kylin"]
@@ -74,10 +72,10 @@ def evaluate_prose(
                 lab.db.run("DELETE FROM facts WHERE mention NOTNULL")
                 training = Training(lab.corpus.shards, lab.db, ontology, lab.workers)
                 comparison = Comparison(ontology, training, truths)
-                panels["Sharing among classes"] = comparison.alone_and_shared(models)
+                panels["Sharing among classes"] = comparison.alone_and_shared(reader.models)
                 panels["Relabelling and pipeline"] = comparison.pipeline_variants(_PIPELINE_CLASSES)
                 panels["The long tail"], panels["The long tail, as stubs"] = comparison.long_tail(
-                    compare, models, phrases
+                    compare, reader.models, phrases
                 )
     for title, curves in panels.items():
         for name, points in curves.items():

@@ -1,6 +1,8 @@
 """Trained models applied to documents."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +12,7 @@ from kgbuild.kylin.calibration import confident
 from kgbuild.kylin.document_classifier import classify, document_features, heuristic_classes
 from kgbuild.kylin.extraction import Candidate, candidates, gated, scored_lines, sequence
 from kgbuild.kylin.features import Prepared
+from kgbuild.kylin.library import load_models
 from kgbuild.kylin.model import Extractor, Models
 from kgbuild.matching.documents import Document, Extraction
 from kgbuild.matching.mentions import MentionFinder
@@ -112,3 +115,9 @@ class Reader:
         for extractor, offered in found:
             for position, confidence in confident([next(odds) for _ in offered], extractor):
                 yield Finding(extractor, confidence, offered[position])
+
+
+@lru_cache(maxsize=1)
+def stored_reader(folder: Path) -> Reader:
+    """Kept between tasks and calls, since stored models never change."""
+    return Reader(load_models(folder))

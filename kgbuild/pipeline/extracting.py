@@ -12,10 +12,9 @@ from kgbuild.graph.prose_facts import ProseRow, is_wanted, merged
 from kgbuild.graph.rows import write_rows
 from kgbuild.kog.model import Ontology
 from kgbuild.kylin.document_classifier import surest_class
-from kgbuild.kylin.library import load_models
 from kgbuild.kylin.model import Extractor
 from kgbuild.kylin.outside import Sighting, Text, Weights, sightings, tuned_weights
-from kgbuild.kylin.reader import Reader
+from kgbuild.kylin.reader import stored_reader
 from kgbuild.matching.documents import Document, Extraction, plain_sentences
 from kgbuild.matching.subject import Subject
 from kgbuild.pipeline import checkpoints
@@ -46,11 +45,6 @@ class Found(Struct):
     classes: dict[str, tuple[str, float]] = {}
 
 
-@lru_cache(maxsize=1)
-def _reader(models: Path) -> Reader:
-    return Reader(load_models(models))
-
-
 def share_ontology(work: Path, ontology: Ontology) -> None:
     """With the workers that extract and merge."""
     checkpoints.save(work / _ONTOLOGY_FILE, ontology)
@@ -70,7 +64,7 @@ def _extract_once(job: Job) -> list[Sighting]:
 
 
 def _extract(job: Job) -> Found:
-    reader, found = _reader(job.models), Found()
+    reader, found = stored_reader(job.models), Found()
     for document in documents(job.shard):
         likely = reader.likely_classes(document)
         if not document.classes and (

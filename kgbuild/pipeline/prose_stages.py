@@ -13,6 +13,7 @@ from kgbuild.kog.properties import add_names
 from kgbuild.kylin.library import FILE_NAME, SHIPPED, combined, load_models, save_models
 from kgbuild.kylin.model import Models
 from kgbuild.kylin.outside import Weights
+from kgbuild.kylin.reader import stored_reader
 from kgbuild.pipeline.corpus import ShardRef
 from kgbuild.pipeline.extracting import Job, extract, merge, share_ontology
 from kgbuild.pipeline.indexing import make_index
@@ -43,9 +44,10 @@ def add_prose(
     if settings.models and Path(settings.models).exists():
         shutil.copytree(settings.models, folder, dirs_exist_ok=True)
     reuses = bool(settings.models) and (folder / FILE_NAME).exists()
-    lent = (
-        load_models(folder if reuses else SHIPPED) if reuses or settings.base_ontology else Models()
-    )
+    if reuses:
+        lent = stored_reader(folder).models
+    else:
+        lent = load_models(SHIPPED) if settings.base_ontology else Models()
     make_closure(db, ontology)
     make_documents(shards, db, workers, report, lent.lexicon, learn=not reuses)
     induced = set(ontology.properties)
