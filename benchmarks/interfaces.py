@@ -89,7 +89,7 @@ def endpoints(root: Path, title: str) -> Iterator[tuple[str, float]]:
     paths = {
         "/": "/",
         "/sparql": f"/sparql?query={quote(example_queries()[QUERY])}",
-        "/ask": f"/ask?q={quote(QUESTION)}",
+        "/ask": f"/ask?question={quote(QUESTION)}",
         "/browse": "/browse?class=Performer",
         "/search": "/search?q=chicago",
         "/resource": f"/resource/{quote(title)}",

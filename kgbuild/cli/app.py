@@ -9,6 +9,8 @@ from typing import Annotated, Literal
 import msgspec
 import typer
 
+_PLURAL_ENDING = re.compile(r"(?:ies|(?<=ss)es|(?<=x)es|s)\b")
+
 app = typer.Typer(
     help="Build a knowledge graph from a MediaWiki dump, and query it.",
     add_completion=False,
@@ -56,6 +58,16 @@ def options(
     ] = False,
 ) -> None:
     pass
+
+
+def counted(count: int, plural: str) -> str:
+    """
+    >>> counted(1, "template classes"), counted(1, "sentences parsed"), counted(1200, "rows")
+    ('1 template class', '1 sentence parsed', '1,200 rows')
+    """
+    if count == 1:
+        plural = _PLURAL_ENDING.sub(lambda ending: "y" * (ending[0] == "ies"), plural, count=1)
+    return f"{count:,} {plural}"
 
 
 def say(message: str) -> None:

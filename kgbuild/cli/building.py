@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 import kgbuild
-from kgbuild.cli.app import GraphFolder, Jobs, NamedGraph, User, app, say, write
+from kgbuild.cli.app import GraphFolder, Jobs, NamedGraph, User, app, counted, say, write
 from kgbuild.cli.querying import connect, write_answers
 from kgbuild.graph.vocabulary import DEFAULT_BASE
 
@@ -164,14 +164,16 @@ def update(
         endpoint=follower,
         progress=True,
     )
-    say(", ".join(f"{count:,} {name}" for name, count in changes.items()))
+    say(", ".join(counted(count, name) for name, count in changes.items()))
 
 
 def summarise(graph: "Graph") -> None:
     summary = graph.summary
 
     def listed(counts: dict[str, int], names: tuple[str, ...] | None = None) -> str:
-        return ", ".join(f"{counts[name]:,} {name}" for name in names or counts if counts.get(name))
+        return ", ".join(
+            counted(counts[name], name) for name in names or counts if counts.get(name)
+        )
 
     say(f"Built {graph.folder.root}")
     say(f"  Read      {listed(summary.counts, ('pages', 'articles', 'redirects', 'infoboxes'))}")

@@ -7,7 +7,16 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 import kgbuild
-from kgbuild.cli.app import GraphFolder, TableOrJson, app, say, write, write_json, write_table
+from kgbuild.cli.app import (
+    GraphFolder,
+    TableOrJson,
+    app,
+    counted,
+    say,
+    write,
+    write_json,
+    write_table,
+)
 from kgbuild.user_files import read_text
 
 
@@ -56,4 +65,4 @@ def check(folder: GraphFolder, output_format: TableOrJson = "table") -> None:
         return
     rows = [[c.page, c.name, c.infobox, c.prose, f"{c.confidence:.2f}", c.sentence] for c in found]
     write_table(["page", "attribute", "infobox", "prose", "conf.", "sentence"], rows)
-    say(f"{len(found):,} conflicts")
+    say(counted(len(found), "conflicts"))

@@ -15,6 +15,7 @@ from kgbuild.cli.app import (
     TableOrJson,
     User,
     app,
+    counted,
     say,
     write,
     write_data,
@@ -49,7 +50,7 @@ def write_answers(answers: "Answers") -> None:
         write_table(
             ["answer", *answers.answers[0].why], [[a.title, *a.why.values()] for a in answers]
         )
-    write(f"\n{len(answers):,} answer{'s' * (len(answers) != 1)}")
+    write("\n" + counted(len(answers), "answers"))
 
 
 @app.command()
@@ -96,7 +97,7 @@ def query(
         write(results.to_turtle())
     else:
         write_table(results.variables, results.shown())
-        say(f"{len(results):,} rows")
+        say(counted(len(results), "rows"))
 
 
 def connect(url: str, user: str | None, graph: str | None) -> "kgbuild.Endpoint":

@@ -29,7 +29,7 @@ class Cluster(Workers):
             import distributed
         except ImportError:
             raise KgbuildError(
-                "--scheduler needs Dask. Install it with: pip install 'kgbuild[dask]'"
+                "--scheduler needs Dask. In kgbuild's checkout, run: pip install '.[dask]'"
             ) from None
         super().__init__(jobs, show_progress)
         self._dask: Any = distributed

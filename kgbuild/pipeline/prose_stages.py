@@ -44,10 +44,7 @@ def add_prose(
     if settings.models and Path(settings.models).exists():
         shutil.copytree(settings.models, folder, dirs_exist_ok=True)
     reuses = bool(settings.models) and (folder / FILE_NAME).exists()
-    if reuses:
-        lent = stored_reader(folder).models
-    else:
-        lent = load_models(SHIPPED) if settings.base_ontology else Models()
+    lent = stored_reader(folder).models if reuses else _shipped(settings)
     make_closure(db, ontology)
     make_documents(shards, db, workers, report, lent.lexicon, learn=not reuses)
     induced = set(ontology.properties)
@@ -112,6 +109,10 @@ def add_prose(
     needed = induced.union(used, *map(ontology.superproperties, used))
     ontology.properties = {name: ontology.properties[name] for name in sorted(needed)}
     return phrases
+
+
+def _shipped(settings: Settings) -> Models:
+    return load_models(SHIPPED) if settings.base_ontology else Models()
 
 
 def bare_phrase(phrase: str) -> str:

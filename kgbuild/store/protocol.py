@@ -54,6 +54,8 @@ class BadSparql(KgbuildError):
 
 
 def syntax_error(sparql: str, error: SyntaxError) -> KgbuildError:
+    if not sparql.strip():
+        return BadSparql("The query is empty.")
     place, _, expected = str(error).removeprefix("error at ").partition(": ")
     line, _, column = place.partition(":")
     if not (line.isdecimal() and column.isdecimal()):
