@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from kgbuild.evaluation.cutting import is_cut, write_cut_dump
 from kgbuild.evaluation.laboratory import Laboratory, laboratory
-from kgbuild.kylin.features import worth_reading
+from kgbuild.kylin.prepared import worth_reading
 from kgbuild.matching.agreement import is_right
 from kgbuild.matching.documents import Document, Extraction, Known
 from kgbuild.matching.matcher import Matcher

@@ -4,7 +4,8 @@ from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
 
-from kgbuild.kylin.features import Line, Prepared, value_type
+from kgbuild.kylin.features import Line, value_type
+from kgbuild.kylin.prepared import Prepared
 from kgbuild.matching.agreement import name_key
 from kgbuild.matching.documents import Document, Known
 from kgbuild.matching.matcher import Matcher

@@ -5,14 +5,15 @@ from itertools import islice
 from typing import NamedTuple
 
 from kgbuild.kylin import signals
-from kgbuild.kylin.features import Line, Prepared, step
+from kgbuild.kylin.features import Line, step
 from kgbuild.kylin.model import Extractor
+from kgbuild.kylin.prepared import Prepared
 from kgbuild.kylin.signals import Labelling
 from kgbuild.matching.documents import Known
 
-GATE = -2.0
+_GATE = -2.0
 """The log odds that the classifier must give a sentence. It errs towards recall."""
-MOST_SENTENCES = 6
+_MOST_SENTENCES = 6
 _LEAST_SENTENCES = 2
 _LEAST_MARGINAL = 0.03
 _FOLLOWS_NAME = "follows the name"
@@ -43,7 +44,7 @@ def gated(scored: list[tuple[float, Line]], extractor: Extractor) -> list[tuple[
     if not extractor.pipeline:
         return scored
     ranked = sorted(scored, key=lambda each: -each[0])
-    count = max(_LEAST_SENTENCES, sum(score >= GATE for score, _ in ranked[:MOST_SENTENCES]))
+    count = max(_LEAST_SENTENCES, sum(score >= _GATE for score, _ in ranked[:_MOST_SENTENCES]))
     naming = (each for each in ranked[count:] if each[1].names(extractor.keywords))
     return [*ranked[:count], *islice(naming, _LEAST_SENTENCES)]
 

@@ -1,4 +1,4 @@
-"""A document prepared for the classifier and the CRFs, with the features of table 2.1.
+"""A sentence as the classifier and the CRFs see it, with the features of table 2.1.
 
 A CRF labels a sentence's mentions and not its tokens. The words between them are features, so
 every extraction is already a typed value, and sequences are a fifth as long.
@@ -9,36 +9,24 @@ import re
 from bisect import bisect_left
 from functools import cached_property, lru_cache
 from sys import intern
+from typing import TYPE_CHECKING
 
 from kgbuild.lexicon import wordnet
-from kgbuild.matching.agreement import name_key
-from kgbuild.matching.documents import TOKEN, Document, Known, Mention, Sentence
-from kgbuild.matching.mentions import MentionFinder
-from kgbuild.matching.subject import Subject
+from kgbuild.matching.documents import TOKEN, Known, Mention, Sentence
 from kgbuild.values.regions import regions
 
-_OPENING_SENTENCES = 35
-_LATER_SENTENCES = 12
-# Lives and histories are told in order, so their ends come late.
-_LATE_EVENT = re.compile(
-    r" (?:died|buried|married|succeeded|graduated|retired|closed|dissolved|scrapped|decommissioned) "
-)
+if TYPE_CHECKING:
+    from kgbuild.kylin.prepared import Prepared
+
 CATEGORY = "\0category"
-_CATEGORIES = 25
 _WINDOW = 5
 _BY_CLASS = ("head=", "-1=", "at=", "c=", "from=", "country=", "last=", "title=", "sense=")
-STEM = 4
+_STEM = 4
 _BIAS = "<bias>"
 _STOP_WORDS = frozenset(
     'a an the of in on at to and or is was by for with as from , . ( ) "'.split()
 )
 _PLACEHOLDERS = {"entity": "<name>", "text": "<name>"}
-
-
-def worth_reading(document: Document) -> list[Sentence]:
-    """An article mostly states an infobox's values early, if it does at all."""
-    later = (s for s in document.sentences[_OPENING_SENTENCES:] if _LATE_EVENT.search(s.text))
-    return document.sentences[:_OPENING_SENTENCES] + list(later)[-_LATER_SENTENCES:]
 
 
 def value_type(value: Known) -> str:
@@ -49,7 +37,7 @@ def value_type(value: Known) -> str:
 
 def keywords(name: str) -> list[str]:
     """The stems of an attribute's name."""
-    return [word[:STEM] for word in name.lower().split() if word not in _STOP_WORDS]
+    return [word[:_STEM] for word in name.lower().split() if word not in _STOP_WORDS]
 
 
 def step(number: float) -> int:
@@ -65,10 +53,10 @@ def _shape(text: str) -> str:
 
 
 @lru_cache(maxsize=1 << 16)
-def _senses(noun: str) -> list[str]:
+def _sense(noun: str) -> int | None:
     """The broad kind of thing that a name's last word is, as in `Tualatin River`."""
     senses = wordnet.senses(wordnet.singular(noun))
-    return [f"sense={wordnet.lexicographer_file(senses[0]) if senses else None}"]
+    return wordnet.lexicographer_file(senses[0]) if senses else None
 
 
 class Line:
@@ -148,16 +136,16 @@ class Line:
         return list(map(intern, features))  # training keeps the features of every mention
 
     @cached_property
-    def stems(self) -> dict[str, list[int]]:
+    def _stems(self) -> dict[str, list[int]]:
         """The positions of the tokens that begin so."""
         found: dict[str, list[int]] = {}
         for position, token in enumerate(self._tokens[0]):
-            found.setdefault(token[:STEM], []).append(position)
+            found.setdefault(token[:_STEM], []).append(position)
         return found
 
     def nearness(self, index: int, keywords: list[str]) -> tuple[float, float, float]:
         """How close before and after a mention a keyword is, and the share of them that occur."""
-        at, found = self._tokens[1][index], [self.stems.get(stem, ()) for stem in keywords]
+        at, found = self._tokens[1][index], [self._stems.get(stem, ()) for stem in keywords]
         gaps = [at - position for positions in found for position in positions]
         return (
             max((1 / gap for gap in gaps if gap > 0), default=0.0),
@@ -213,7 +201,7 @@ class Line:
             )
             features.append(f"title={len(page.title_words.intersection(words)) * 2 // len(words)}")
             features += ["is the title"] * (page.title_key in mention.keys)
-            features += _senses(words[-1])
+            features.append(f"sense={_sense(words[-1])}")
             if region := regions().get(value.value):
                 features.append(f"country={not region.country}")
         elif value.kind == "date":
@@ -237,56 +225,3 @@ def mention_key(mention: Mention) -> str:
     if mention.keys:
         return mention.keys[0]
     return mention.value.value[:4] if mention.value.kind == "date" else mention.value.value
-
-
-class Prepared:
-    def __init__(self, document: Document, finder: MentionFinder, owner: str) -> None:
-        """`owner` is its likeliest class."""
-        self.document, self.owner = document, owner
-        sentences = worth_reading(document)
-        categories = [Sentence(name, CATEGORY) for name in document.categories[:_CATEGORIES]]
-        finder.annotate(document, sentences)
-        finder.annotate_categories(categories, sentences)
-        self.lines = [
-            Line(s, position, self)
-            for position, s in enumerate([*sentences, *categories])
-            if s.mentions
-        ]
-        self.kinds = [f"is={synset}" for synset in document.synsets[:2]]
-        self.title_key = name_key(document.title)
-        self.title_words = set(self.title_key.split())
-        self.counts: dict[str, int] = {}
-        self.category_counts: dict[str, int] = {}
-        self.first_places: dict[str, int] = {}
-        years = []
-        for line in self.lines:
-            counts = self.category_counts if line.is_category else self.counts
-            for mention in line.mentions:
-                key = mention_key(mention)
-                counts[key] = counts.get(key, 0) + 1
-                self.first_places.setdefault(key, line.position)
-                if mention.value.kind == "date":
-                    years.append(year_of(mention.value))
-        self.years = [years[0], max(years)] if years else [0]
-
-    @cached_property
-    def word_places(self) -> dict[str, list[int]]:
-        """Which of its lines have each of the sentence classifier's features."""
-        places: dict[str, list[int]] = {}
-        for place, line in enumerate(self.lines):
-            for word in line.words():
-                places.setdefault(word, []).append(place)
-        return places
-
-    @cached_property
-    def subject(self) -> Subject:
-        return Subject(self.document)
-
-    @cached_property
-    def traits(self) -> list[str]:
-        """What sort of subject it is, by its categories and first sentence."""
-        words = [f"c:{w}" for name in self.document.categories for w in TOKEN.findall(name.lower())]
-        for line in (line for line in self.lines[:1] if not line.is_category):
-            words += TOKEN.findall(line.sentence.text.lower())
-            words.append(f"<{len(line.by_type.get('date', ()))} dates>")
-        return list(dict.fromkeys(map(intern, words)))

@@ -8,8 +8,8 @@ import msgspec
 import numpy as np
 from msgspec import Struct
 
-from kgbuild.kylin.features import worth_reading
 from kgbuild.kylin.namesakes import is_about
+from kgbuild.kylin.prepared import worth_reading
 from kgbuild.kylin.reader import Reader
 from kgbuild.matching.agreement import is_right
 from kgbuild.matching.documents import Document, Extraction, Sentence

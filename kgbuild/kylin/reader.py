@@ -11,15 +11,16 @@ from kgbuild.kog.nouns import kinds
 from kgbuild.kylin.calibration import confident
 from kgbuild.kylin.document_classifier import classify, document_features, heuristic_classes
 from kgbuild.kylin.extraction import Candidate, candidates, gated, scored_lines, sequence
-from kgbuild.kylin.features import Prepared
 from kgbuild.kylin.library import load_models
 from kgbuild.kylin.model import Extractor, Models
+from kgbuild.kylin.prepared import Prepared
 from kgbuild.matching.documents import Document, Extraction
 from kgbuild.matching.mentions import MentionFinder
 
 _LEAST_USAGE = 0.08
-_GUESS = 0.5
-"""The weight of a class that is only a guess."""
+_SURE = 0.5
+_GUESS = 0.4
+"""The weight of a class that is only a guess. Two of them must not add up to a fact."""
 _LEAST_GUESS = 0.15
 
 
@@ -65,7 +66,7 @@ class Reader:
         best: dict[str, float] = {}
         for classifier in self.models.classifiers:
             likely = classify(classifier, features)
-            if sum(likely.values()) >= _GUESS:
+            if sum(likely.values()) >= _SURE:
                 return likely
             best = max(best, likely, key=lambda each: sum(each.values()))
         total = sum(best.values())

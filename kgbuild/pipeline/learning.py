@@ -14,9 +14,9 @@ from kgbuild.kog.model import Ontology
 from kgbuild.kylin.calibration import Trial, calibrate, pooled_judge
 from kgbuild.kylin.document_classifier import train_classifier, training_views
 from kgbuild.kylin.examples import Article
-from kgbuild.kylin.features import worth_reading
 from kgbuild.kylin.judge import Judge
 from kgbuild.kylin.model import ClassProfile, DocumentClassifier, Extractor, Models
+from kgbuild.kylin.prepared import worth_reading
 from kgbuild.kylin.shrinkage import family
 from kgbuild.kylin.training import MIN_ARTICLES, Target, Trainer, Variant
 from kgbuild.matching.documents import Document

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from kgbuild.graph.database import Database
 from kgbuild.graph.rows import columns, write_rows
-from kgbuild.kylin.features import worth_reading
+from kgbuild.kylin.prepared import worth_reading
 from kgbuild.matching.agreement import name_key
 from kgbuild.matching.documents import Document, Known, Sentence, split_sentences
 from kgbuild.matching.mentions import Lexicon, MentionFinder
