@@ -92,7 +92,7 @@ def candidates(
         row = signals.of_labellings(labellings, best, others)
         row += signals.of_mention(best, extractor, own) + shared
         words = best.line.sentence.text[best.mention.start : best.mention.end]
-        results.append(Candidate(best.line, words, known.value(best.mention, words), row))
+        results.append(Candidate(best.line, words, known.value(best.mention, best.line.sentence.text), row))
     return results
 
 

@@ -1,5 +1,7 @@
 """What Kylin learns. It is stored as MessagePack, which runs no code on loading."""
 
+import re
+
 from msgspec import Struct, field
 
 from kgbuild.kylin.crf import Crf
@@ -10,6 +12,8 @@ from kgbuild.kylin.weights import Packed
 from kgbuild.matching.documents import Known, Mention
 from kgbuild.matching.mentions import Lexicon
 from kgbuild.values.dates import iso_date
+
+_QUALIFIER = re.compile(r", [A-Z]\w*")
 
 
 class Calibration(Struct):
@@ -45,7 +49,7 @@ class KnownValues(Struct):
         count = max((self.counts.get(key, 0) - (key in own) for key in mention.keys), default=0)
         return count if count > 1 else 0
 
-    def value(self, mention: Mention, words: str) -> Known:
+    def value(self, mention: Mention, sentence: str) -> Known:
         """A mention's value, in the form that infoboxes give it."""
         if not mention.keys:
             is_too_fine = self.only_years and mention.value.kind == "date"
@@ -54,12 +58,15 @@ class KnownValues(Struct):
                 if is_too_fine
                 else mention.value
             )
-        key = self.key(mention)
+        key, words = self.key(mention), sentence[mention.start : mention.end]
         is_particular = mention.value.within or (
             mention.source == "link" and key == mention.keys[0]
         )
-        if key in self.forms and not is_particular:
-            return self.forms[key]
+        if (form := self.forms.get(key)) and not is_particular:
+            # `University of California, Davis` has the key of Berkeley's.
+            given, usual = _QUALIFIER.match(sentence, mention.end), _QUALIFIER.search(form.value)
+            if not (given and usual) or given[0] == usual[0]:
+                return form
         return Known("text", words) if self.mostly_text else mention.value
 
 

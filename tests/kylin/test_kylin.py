@@ -34,6 +34,16 @@ def test_an_attribute_that_holds_years_gets_a_year():
     assert KnownValues().value(day, "4 May 1880").value == "1880-05-04"
 
 
+@pytest.mark.parametrize(
+    ("sentence", "value"),
+    [("Wend College taught her.", "Wend College, Ael"), ("Wend College, Eske did.", "Wend College")],
+)
+def test_a_name_takes_its_usual_form_unless_the_sentence_says_another(sentence, value):
+    known = KnownValues({"wend college": 5}, {"wend college": Known("entity", "Wend College, Ael")})
+    mention = Mention(0, 12, Known("text", "Wend College"), "name", ("wend college",))
+    assert known.value(mention, sentence).value == value
+
+
 def test_prose_never_replaces_the_infobox_and_check_lists_the_conflict(mills, make_mill):
     title = make_mill(61)[0]
     assert "raised" not in from_prose(mills, title)
