@@ -3,6 +3,7 @@
 import zlib
 from collections import Counter
 from collections.abc import Callable
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -150,7 +151,7 @@ class Comparison:
         reader = Reader(self._models(others, {}, Variant(), _ATTRIBUTES))
         precisions: dict[str, dict[str, float]] = {}
         for name, found in lenders.items():
-            pages = examples(self._training.files, {name: 1.0})[:30]
+            pages = list(islice(examples(self._training.files, {name: 1.0}), 30))
             precisions[name] = {}
             for other in found:
                 verdicts = [

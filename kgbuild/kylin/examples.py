@@ -1,7 +1,8 @@
 """Training examples: each infobox value tied to the sentence that best states it (2.2.1, 4.2.1)."""
 
 from collections import Counter
-from functools import cached_property
+from functools import lru_cache
+from sys import intern
 from typing import NamedTuple
 
 from kgbuild.kylin.features import Line, value_type
@@ -22,10 +23,27 @@ class Article(Prepared):
 
     def __init__(self, document: Document, finder: MentionFinder) -> None:
         super().__init__(document, finder, document.classes[0])
+        # Thousands of these are held at once, so each keeps only what training reads.
+        matcher = Matcher(line.sentence for line in self.lines)
+        self.places = {
+            name: [[place for place, _ in matcher.places(fact)] for fact in facts]
+            for name, facts in document.facts.items()
+        }
+        """Where each of the infobox's values is mentioned."""
+        for line in self.lines:
+            line.sentence.links.clear()
+            for mention in line.mentions:
+                value = mention.value
+                mention.value = _one_copy(value.kind, value.value, value.unit, value.within)
+                mention.source, mention.keys = intern(mention.source), _same(mention.keys)
 
-    @cached_property
-    def matcher(self) -> Matcher:
-        return Matcher(line.sentence for line in self.lines)
+
+_one_copy = lru_cache(maxsize=1 << 16)(Known)
+
+
+@lru_cache(maxsize=1 << 16)
+def _same(keys: tuple[str, ...]) -> tuple[str, ...]:
+    return keys
 
 
 class Labelled(NamedTuple):
@@ -52,15 +70,16 @@ def label(
     article: Article, property_id: str, wanted_type: str, keywords: list[str], phrases: list[str]
 ) -> Labelled:
     """`phrases` are relation phrases that WOE found to mean this property alone."""
-    facts = [
-        fact
-        for fact in article.document.facts.get(property_id, ())
-        if value_type(fact) == wanted_type
-    ]
+    matched = zip(
+        article.document.facts.get(property_id, ()),
+        article.places.get(property_id, ()),
+        strict=True,
+    )
+    wanted = [(fact, places) for fact, places in matched if value_type(fact) == wanted_type]
+    facts = [fact for fact, _ in wanted]
     positives: dict[int, set[int]] = {}
     unsure: set[int] = set()
-    for fact in facts:
-        places = [place for place, _ in article.matcher.places(fact)]
+    for _, places in wanted:
         prose = [place for place in places if not article.lines[place[0]].is_category]
         named = [p for p in prose if _names_attribute(article.lines[p[0]], keywords, phrases)]
         for position, index in {*prose[:1], *named} | (set(places) - set(prose)):

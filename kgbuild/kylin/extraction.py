@@ -58,7 +58,8 @@ def sequence(
     for index in line.by_type[extractor.value_type]:
         seen = f"known={step(extractor.known.count(line.mentions[index], own))}"
         where = f"{seen} {line.is_category} {line.position == 0}"
-        items.append([*line.context(index), *line.own(index), verdict, seen, where])
+        context, itself = line.features(index)
+        items.append([*context, *itself, verdict, seen, where])
         if is_naming and line.nearness(index, extractor.keywords)[0] >= 1 / 4:
             items[-1].append(_FOLLOWS_NAME)
     return items
@@ -92,7 +93,9 @@ def candidates(
         row = signals.of_labellings(labellings, best, others)
         row += signals.of_mention(best, extractor, own) + shared
         words = best.line.sentence.text[best.mention.start : best.mention.end]
-        results.append(Candidate(best.line, words, known.value(best.mention, best.line.sentence.text), row))
+        results.append(
+            Candidate(best.line, words, known.value(best.mention, best.line.sentence.text), row)
+        )
     return results
 
 

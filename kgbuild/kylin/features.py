@@ -27,6 +27,7 @@ _STOP_WORDS = frozenset(
     'a an the of in on at to and or is was by for with as from , . ( ) "'.split()
 )
 _PLACEHOLDERS = {"entity": "<name>", "text": "<name>"}
+Features = tuple[str, ...]
 
 
 def value_type(value: Known) -> str:
@@ -68,9 +69,7 @@ class Line:
         self.by_type: dict[str, list[int]] = {}
         for index, mention in enumerate(self.mentions):
             self.by_type.setdefault(value_type(mention.value), []).append(index)
-        self._lower = f" {sentence.text.lower()}"
-        self._contexts: dict[int, list[str]] = {}
-        self._owns: dict[int, list[str]] = {}
+        self._features: dict[int, tuple[Features, Features]] = {}
 
     @property
     def is_category(self) -> bool:
@@ -78,7 +77,7 @@ class Line:
 
     def words(self) -> list[str]:
         """The sentence classifier's features."""
-        words = TOKEN.findall(self._lower)
+        words = TOKEN.findall(self.sentence.text.lower())
         if self.is_category:
             return [*(f"c:{word}" for word in dict.fromkeys(words)), "<category>", _BIAS]
         words += [f"<{name}>" for name in self.by_type]
@@ -87,7 +86,7 @@ class Line:
 
     def names(self, keywords: list[str]) -> bool:
         """Whether it has the last word of an attribute's name, or a verb like it."""
-        return bool(keywords) and f" {keywords[-1]}" in self._lower
+        return bool(keywords) and f" {keywords[-1]}" in f" {self.sentence.text.lower()}"
 
     @cached_property
     def _subject_starts(self) -> list[int]:
@@ -118,39 +117,29 @@ class Line:
             position = mention.end
         return list(map(intern, tokens + TOKEN.findall(text[position:].lower()))), places
 
-    def context(self, index: int) -> list[str]:
-        """The features of what surrounds a mention."""
-        if index not in self._contexts:
-            self._contexts[index] = self._with_class(self._context(index))
-        return self._contexts[index]
+    def features(self, index: int) -> tuple[Features, Features]:
+        """Those of what surrounds a mention, and its own."""
+        if index not in self._features:
+            context, own = self._context(index), self._own(index)
+            self._features[index] = self._with_class(context), self._with_class(own)
+        return self._features[index]
 
-    def own(self, index: int) -> list[str]:
-        """The features of a mention itself."""
-        if index not in self._owns:
-            self._owns[index] = self._with_class(self._own(index))
-        return self._owns[index]
-
-    def _with_class(self, features: list[str]) -> list[str]:
+    def _with_class(self, features: list[str]) -> Features:
         """Classes share each weight, and some have a second by which one class may differ."""
         features += [f"{self.page.owner}:{each}" for each in features if each.startswith(_BY_CLASS)]
-        return list(map(intern, features))  # training keeps the features of every mention
-
-    @cached_property
-    def _stems(self) -> dict[str, list[int]]:
-        """The positions of the tokens that begin so."""
-        found: dict[str, list[int]] = {}
-        for position, token in enumerate(self._tokens[0]):
-            found.setdefault(token[:_STEM], []).append(position)
-        return found
+        return tuple(map(intern, features))  # training keeps the features of every mention
 
     def nearness(self, index: int, keywords: list[str]) -> tuple[float, float, float]:
         """How close before and after a mention a keyword is, and the share of them that occur."""
-        at, found = self._tokens[1][index], [self._stems.get(stem, ()) for stem in keywords]
-        gaps = [at - position for positions in found for position in positions]
+        tokens, places = self._tokens
+        found = [
+            (at, token[:_STEM]) for at, token in enumerate(tokens) if token[:_STEM] in keywords
+        ]
+        gaps, stems = [places[index] - at for at, _ in found], {stem for _, stem in found}
         return (
             max((1 / gap for gap in gaps if gap > 0), default=0.0),
             max((-1 / gap for gap in gaps if gap < 0), default=0.0),
-            sum(map(bool, found)) / max(len(found), 1),
+            sum(stem in stems for stem in keywords) / max(len(keywords), 1),
         )
 
     def _context(self, index: int) -> list[str]:

@@ -56,14 +56,14 @@ def of_mention(seen: Labelling, extractor: Extractor, own: frozenset[str]) -> li
     page, key, value = line.page, mention_key(mention), mention.value
     words = key.split() or [key]
     peers = line.by_type[extractor.value_type]
-    weights = extractor.crf.weights.table
+    weights, (context, itself) = extractor.crf.weights.table, line.features(seen.position)
     return [
         *line.nearness(seen.position, keywords),
         any(stem in line.sentence.section.lower() for stem in keywords) and not line.is_category,
         any(stem in value.value.lower() for stem in keywords),
         math.log1p(extractor.known.count(mention, own)),
-        sum(map(weights.get, line.own(seen.position), repeat(0.0))),
-        sum(map(weights.get, line.context(seen.position), repeat(0.0))),
+        sum(map(weights.get, itself, repeat(0.0))),
+        sum(map(weights.get, context, repeat(0.0))),
         len(page.title_words.intersection(words)) / len(words),
         len(page.title_words.intersection(words)) / max(len(page.title_words), 1),
         page.title_key in mention.keys,

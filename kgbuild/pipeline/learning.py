@@ -4,6 +4,7 @@ import gc
 import zlib
 from bisect import bisect
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
@@ -179,18 +180,13 @@ def _write_examples(task: tuple[ShardRef, set[str]]) -> Path:
     return shard.file("examples")
 
 
-def examples(files: list[Path], weights: dict[str, float]) -> list[Document]:
-    found = []
+def examples(files: list[Path], weights: dict[str, float]) -> Iterator[Document]:
     for path in files:
         for name, packed in checkpoints.load(path, dict[str, msgspec.Raw]).items():
             if weight := weights.get(name):
-                decoded = msgspec.msgpack.decode(packed, type=list[Document])
-                found += [
-                    each
-                    for each in decoded
-                    if zlib.adler32(each.title.encode()) % 997 < weight * 997
-                ]
-    return found
+                for each in msgspec.msgpack.decode(packed, type=list[Document]):
+                    if zlib.adler32(each.title.encode()) % 997 < weight * 997:
+                        yield each
 
 
 def _train_once(plan: Plan) -> None:
@@ -226,7 +222,6 @@ def _classifier_once(task: tuple[list[Path], dict[str, str], Path]) -> DocumentC
 
     def train() -> DocumentClassifier:
         everything = dict.fromkeys(names.values(), 1.0)
-        found = (each for path in files for each in examples([path], everything))
-        return train_classifier(list(training_views(found, names)))
+        return train_classifier(list(training_views(examples(files, everything), names)))
 
     return checkpoints.once(checkpoint, DocumentClassifier, train)

@@ -64,7 +64,7 @@ def make_documents(
     lent: Lexicon,
     learn: bool,
 ) -> None:
-    """Needs the tables `pages`, `facts`, `redirects` and `superproperties`. Makes `links`."""
+    """Needs the tables `pages`, `facts`, `redirects` and `superproperties`."""
     for part in workers.map("Reading prose", _split_once, shards):
         report.merge(part)
     db.run(f"""
@@ -76,6 +76,7 @@ def make_documents(
     by_name = {shard.name: shard for shard in shards}
     for name, rows in groupby(db.stream(_CONTEXTS), lambda row: row[0]):
         checkpoints.save(by_name[name].file("contexts"), {row[1]: row[2:] for row in rows})
+    db.run("DROP TABLE links")
     workers.map("Annotating sentences", _annotate, shards)
 
 

@@ -36,7 +36,10 @@ def test_an_attribute_that_holds_years_gets_a_year():
 
 @pytest.mark.parametrize(
     ("sentence", "value"),
-    [("Wend College taught her.", "Wend College, Ael"), ("Wend College, Eske did.", "Wend College")],
+    [
+        ("Wend College taught her.", "Wend College, Ael"),
+        ("Wend College, Eske did.", "Wend College"),
+    ],
 )
 def test_a_name_takes_its_usual_form_unless_the_sentence_says_another(sentence, value):
     known = KnownValues({"wend college": 5}, {"wend college": Known("entity", "Wend College, Ael")})
