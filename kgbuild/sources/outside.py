@@ -1,6 +1,7 @@
 """Documents from outside the wiki: folders of HTML and text, and WARC files."""
 
 import os
+import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -60,7 +61,8 @@ def read_documents(path: str, name: str) -> Iterator[OutsidePage]:
 
 
 def html_page(address: str, html: bytes) -> OutsidePage:
-    import trafilatura
+    with warnings.catch_warnings(action="ignore"):  # that it lacks SOCKS, which is not used here
+        import trafilatura
 
     tree = trafilatura.load_html(html)
     if tree is None:
