@@ -10,6 +10,7 @@ from kgbuild.graph.changes import Changes
 from kgbuild.graph.folder import Folder
 from kgbuild.graph.vocabulary import DATASET
 from kgbuild.pipeline import update as pipeline
+from kgbuild.pipeline.workers import core_count
 from kgbuild.sources.title_lists import TitleList, read_titles
 
 
@@ -44,7 +45,9 @@ def update(
             Graph(folder).load(endpoint)
 
     titles = read_titles(deleted) if deleted is not None else []
-    return pipeline.update(root, dumps, titles, whole, workers_for(dumps, jobs, progress), follow)
+    # However small the change, the tables are as large as the graph, so they get every core.
+    workers = workers_for(dumps, core_count() if jobs is None else jobs, progress)
+    return pipeline.update(root, dumps, titles, whole, workers, follow)
 
 
 def _is_in_step(endpoint: Endpoint, removed: Path) -> bool:
