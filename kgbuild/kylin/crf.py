@@ -68,7 +68,7 @@ def train_crf(sequences: list[tuple[Items, list[bool]]]) -> Crf | None:
 
 
 def from_crfsuite(tagger: Any, least: float) -> Crf:
-    """From its dump, which the library's own parser takes half as long to read as to train."""
+    """From its dump, since the library's own parser of that is slow."""
     with TemporaryDirectory(prefix="kgbuild-") as folder:
         tagger.dump(f"{folder}/dump")
         rows = _DUMPED_WEIGHT.findall(Path(folder, "dump").read_text(encoding="utf-8"))

@@ -42,9 +42,8 @@ def train_judge(signals: Matrix, truths: NDArray[np.bool_]) -> Judge:
 
     mean, scale = signals.mean(0), signals.std(0) + 0.01
     learner = MLPClassifier((48,), alpha=0.03, batch_size=256, max_iter=15, random_state=0)
-    with warnings.catch_warnings(
-        action="ignore", category=ConvergenceWarning
-    ):  # stopped early on purpose
+    # It is stopped early on purpose.
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         learner.fit((signals - mean) / scale, truths)
     (inner, outer), (inner_bias, outer_bias) = learner.coefs_, learner.intercepts_
     inner = inner / scale[:, None]

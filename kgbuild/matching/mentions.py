@@ -11,6 +11,7 @@ from kgbuild.values.figures import FigureReader
 from kgbuild.values.language import Language
 from kgbuild.values.model import Hint
 from kgbuild.values.regions import are_peers, regions
+from kgbuild.wikitext.titles import unqualified
 
 _WORD = r"[A-ZÀ-Þ][\w&'’-]*+(?:(?<=\b[A-Z])\.|(?<=\b[JS][rt])\.)?"
 _NAME = re.compile(
@@ -22,7 +23,6 @@ _OPENERS = re.compile(
     r"(?:The|An?|In|On|At|As|By|For|From|To|With|After|Before|During|Since|When|While|Although|However|He|She"
     r"|It|They|His|Her|Its|Their|This|That|These|There|But|And|Born|Following|People)\b ?"
 )
-_QUALIFIER = re.compile(r" \([^()]*\)$")
 _DIGIT = re.compile(r"\d")
 _YEAR = re.compile(r"(?<![\d,.$£€])(?:1\d|20)\d\d(?![\d,]\d)")
 _ANY = Hint("duration")
@@ -50,7 +50,7 @@ class MentionFinder:
             anchors = link_targets(document.sentences)
             for sentence in waiting:
                 is_opening = sentence is document.sentences[0]
-                name = _QUALIFIER.sub("", document.title) if is_opening else ""
+                name = unqualified(document.title) if is_opening else ""
                 sentence.mentions = self.find(sentence, anchors, name)
 
     def annotate_categories(self, categories: list[Sentence], sentences: list[Sentence]) -> None:
@@ -120,9 +120,7 @@ class MentionFinder:
             elif values[0].kind == "coordinate":
                 continue
             middle = (start + end) // 2
-            if len(values) == 2 and (
-                dash := re.search(r" ?[–—] ?| (?:to|until|till|through) | ?- ?", text[start:end])
-            ):
+            if len(values) == 2 and (dash := self._figures.dates.dash.search(text[start:end])):
                 spans = [(start, start + dash.start()), (start + dash.end(), end)]
             else:
                 spans = [(start, end)] if len(values) == 1 else [(start, middle), (middle, end)]

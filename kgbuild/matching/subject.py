@@ -5,8 +5,8 @@ from collections import Counter
 
 from kgbuild.lexicon import wordnet
 from kgbuild.matching.documents import Document
+from kgbuild.wikitext.titles import unqualified
 
-_QUALIFIER = re.compile(r" \([^()]*\)$")
 _PRONOUN = re.compile(r"\b(?:[Hh]e|[Ss]he|[Ii]t|[Tt]hey)\b")
 _OPENING_NAME = re.compile(r"(?:The )?([A-Z][^(),]{2,60}?)(?= \(|,| (?:is|was|are|were) )")
 _POSSESSIVES = {"he": "his", "she": "her", "they": "their"}
@@ -17,12 +17,12 @@ class Subject:
     """By full name, synonym, partial name, "the <type>", or the article's commonest pronoun."""
 
     def __init__(self, document: Document) -> None:
-        name = _QUALIFIER.sub("", document.title)
+        name = unqualified(document.title)
         self.is_person = any(
             wordnet.PERSON in wordnet.lineage(synset) for synset in document.synsets
         )
         opening = _OPENING_NAME.match(document.sentences[0].text) if document.sentences else None
-        self.names = [name, *(_QUALIFIER.sub("", synonym) for synonym in document.synonyms)]
+        self.names = [name, *(unqualified(synonym) for synonym in document.synonyms)]
         if opening and not set(opening[1].split()).isdisjoint(name.split()):
             self.names.append(opening[1])
         words = name.partition(",")[0].split()

@@ -76,11 +76,12 @@ def add_prose(
         )
     share_ontology(shards[0].work, ontology)
     models, weights = lent, Weights()
+    if "kylin" in settings.extract and not reuses:
+        judge = lent.judge if lent.judge.output else None
+        own = Training(shards, db, ontology, workers).shared_models(judge)
+        save_models(models := combined(own, lent), folder)
+    single = _single_valued(ontology, models)
     if "kylin" in settings.extract:
-        if not reuses:
-            judge = lent.judge if lent.judge.output else None
-            own = Training(shards, db, ontology, workers).shared_models(judge)
-            save_models(models := combined(own, lent), folder)
         trained = sorted(
             (e for group in models.groups.values() for e in group), key=lambda e: -e.articles
         )
@@ -96,10 +97,9 @@ def add_prose(
             index = make_index(
                 settings.documents, settings.searxng, shards, refinements, workers, report
             )
-        single = _single_valued(ontology, models)
         jobs = [Job(s, folder, settings.precision, single, index, refinements) for s in shards]
         weights = extract(jobs, workers)
-    files = merge(shards, _single_valued(ontology, models), weights, workers)
+    files = merge(shards, single, weights, workers)
     add_prose_facts(
         db, files, [s.file("open") for s in shards if "woe" in settings.extract], ontology
     )

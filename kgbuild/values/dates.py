@@ -78,7 +78,7 @@ class DateReader:
             rf")(?: ?(?P<era>{era})| (?:года?|г\.|r\.|roku))?(?:(?<=[年月日년월일])|(?!\w))"
         )
         until = any_of(language.words("until"))
-        self._dash = re.compile(rf" ?[-–—] ?| {until} ")
+        self.dash = re.compile(rf" ?[-–—] ?| {until} ")
         self._present = re.compile(rf"(?i:{any_of(language.words('present'))})(?!\w)|\?|$")
         self._day_and_year = re.compile(rf"({day}){ordinal},? (\d{{3,4}})(?!\d)")
 
@@ -89,7 +89,7 @@ class DateReader:
         if not match or not first:
             return None
         end = match.end()
-        if dash := self._dash.match(text, end):
+        if dash := self.dash.match(text, end):
             second, after = self._range_end(text, dash.end(), first)
             if second and (values := self._range(first, second, expected)):
                 return values, after

@@ -17,7 +17,7 @@ from kgbuild.wikitext.fields import FieldReader, TypedField
 from kgbuild.wikitext.outline import Outline
 from kgbuild.wikitext.prose import Section, first_sentence, sections
 from kgbuild.wikitext.rules import Rules
-from kgbuild.wikitext.titles import Titles
+from kgbuild.wikitext.titles import Titles, unqualified
 
 _PERSON = re.compile(table("wikitext/infoboxes")["person"], re.IGNORECASE)
 _BIRTH = re.compile(r"birth|born")
@@ -132,7 +132,7 @@ def _other(title: str, name: str, earlier: list[Infobox]) -> str:
 
 
 def _words(name: str) -> set[str]:
-    return set(re.findall(r"\w+", re.sub(r" \([^()]*\)$", "", name).lower())) - _GENERIC_WORDS
+    return set(re.findall(r"\w+", unqualified(name).lower())) - _GENERIC_WORDS
 
 
 def _stack(template: str) -> str:

@@ -21,6 +21,12 @@ _SISTER_PROJECTS = frozenset(
 _LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(?:-[a-z]{2,9}){0,2}|simple")
 _SPACES = str.maketrans("_", " ", "\u200e\u200f\u202a\u202b\u202c\ufeff")
 _FORBIDDEN = re.compile(r"[<>\[\]{}|\x00-\x1f\x7f]")
+_QUALIFIER = re.compile(r" \([^()]*\)$")
+
+
+def unqualified(title: str) -> str:
+    """`Tide (film)` as its article's text would name it."""
+    return _QUALIFIER.sub("", title)
 
 
 class Titles:

@@ -90,5 +90,5 @@ def test_a_cluster_without_workers_is_named(dumps, tmp_path):
 
 def test_without_dask_the_extra_is_named(dumps, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(kgbuild.KgbuildError, match=r"pip install .*\[dask\]"):
+    with pytest.raises(kgbuild.KgbuildError, match=r"pip install '\.\[dask\]'"):
         kgbuild.build(dumps, tmp_path / "graph", scheduler="tcp://127.0.0.1:1")
