@@ -21,15 +21,18 @@ _LIFETIME = range(-3, 100)
 
 
 def is_about(
-    document: Document, own: list[Extraction], sentences: list[Sentence], finder: MentionFinder
+    document: Document,
+    own: list[Extraction],
+    page: list[Sentence],
+    naming: list[Sentence],
+    finder: MentionFinder,
 ) -> bool:
-    """`own` is what the article itself gave."""
-    text = " ".join(sentence.text for sentence in sentences)
+    """`own` is what the article itself gave, and `naming` the part of the page with its name."""
     births = [*document.facts.get("birthDate", ())]
     births += [each.value for each in own if each.property == "birthDate"]
     years = {year_of(each) for each in births if each.kind == "date"}
-    is_other_life = bool(years) and _is_other_life(years, sentences, text, finder)
-    return not is_other_life and clue_odds(document, text) >= _LEAST_LOG_ODDS
+    is_other_life = bool(years) and _is_other_life(years, naming, finder)
+    return not is_other_life and clue_odds(document, _text(page)) >= _LEAST_LOG_ODDS
 
 
 def clue_odds(document: Document, text: str) -> float:
@@ -55,9 +58,11 @@ def _words(text: str) -> set[str]:
     return set(_WORD.findall(text.lower()))
 
 
-def _is_other_life(
-    births: set[int], sentences: list[Sentence], text: str, finder: MentionFinder
-) -> bool:
+def _text(sentences: list[Sentence]) -> str:
+    return " ".join(sentence.text for sentence in sentences)
+
+
+def _is_other_life(births: set[int], sentences: list[Sentence], finder: MentionFinder) -> bool:
     """By another year of birth, or by events that mostly fall outside the subject's life."""
     for sentence in sentences[:5]:
         if born := _BIRTH.search(sentence.text):
@@ -65,5 +70,5 @@ def _is_other_life(
             first = next((m.value for m in mentions if m.value.kind == "date"), None)
             if first:
                 return year_of(first) not in births
-    years = list(map(int, _YEAR.findall(text)))
+    years = list(map(int, _YEAR.findall(_text(sentences))))
     return bool(years) and not any(int(median(years)) - birth in _LIFETIME for birth in births)

@@ -83,7 +83,9 @@ def sightings(
     """
     distances = _distances(document, text)
     kept = [text.sentences[position] for position in distances]
-    if not kept or not (text.is_linked or is_about(document, own, text.sentences, reader.finder)):
+    if not kept or not (
+        text.is_linked or is_about(document, own, text.sentences, kept, reader.finder)
+    ):
         return
     distance_of = dict(zip(map(id, kept), distances.values(), strict=True))
     joined = msgspec.structs.replace(document, sentences=[*document.sentences[:1], *kept])

@@ -22,7 +22,15 @@ FILLER = "harbour winter glass orchard ledger copper meadow lantern saddle thimb
     ],
 )
 def test_a_text_must_fit_the_subjects_trade_and_years(text, expected):
-    assert is_about(ROE, [], plain_sentences(text), MentionFinder(Lexicon())) is expected
+    sentences = plain_sentences(text)
+    assert is_about(ROE, [], sentences, sentences, MentionFinder(Lexicon())) is expected
+
+
+@pytest.mark.parametrize(("year", "expected"), [(1950, True), (1962, False)])
+def test_the_year_of_birth_is_read_where_the_page_names_the_subject(year, expected):
+    others = "Dayton has many jazz clubs. " * 5
+    page = plain_sentences(f"{others}Ada Roe (born {year}) is a singer at one of them.")
+    assert is_about(ROE, [], page, page[-1:], MentionFinder(Lexicon())) is expected
 
 
 @given(st.lists(st.sampled_from(FILLER), min_size=1, unique=True))
