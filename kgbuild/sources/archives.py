@@ -17,11 +17,11 @@ from typing import Any
 
 from kgbuild.errors import KgbuildError
 
-_ZIP, _SEVEN_ZIP, _BZ2 = b"PK\x03\x04", b"7z\xbc\xaf", b"BZh"
+_ZIP, _SEVEN_ZIP, BZ2 = b"PK\x03\x04", b"7z\xbc\xaf", b"BZh"
 # WikiTeam compresses with --long=31, a window that zstd refuses unless it is told otherwise.
 _open_zstd = partial(zstd.open, options={zstd.DecompressionParameter.window_log_max: 31})
 _DECOMPRESSORS: dict[bytes, Any] = {
-    _BZ2: bz2.open, b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open, b"\x28\xb5\x2f\xfd": _open_zstd,
+    BZ2: bz2.open, b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open, b"\x28\xb5\x2f\xfd": _open_zstd,
 }  # fmt: skip
 SIGNATURES = (_ZIP, _SEVEN_ZIP, *_DECOMPRESSORS)
 _Members = Generator[tuple[str, Any]]
@@ -34,6 +34,12 @@ def unpacked(raw: BufferedReader) -> _Members:
             yield name, _decompressed(member)
 
 
+def open_seekable_bz2(raw: Any) -> Any:
+    import indexed_bzip2  # faster than bz2, but it must seek
+
+    return indexed_bzip2.open(raw, parallelization=1)
+
+
 def _members(raw: BufferedReader) -> _Members:
     signature = raw.peek(4)
     if signature.startswith((_ZIP, _SEVEN_ZIP)):
@@ -41,10 +47,8 @@ def _members(raw: BufferedReader) -> _Members:
             raise KgbuildError("A zip or 7z archive cannot be read from a pipe. Name the file.")
         yield from _zip_members(raw) if signature.startswith(_ZIP) else _seven_zip_members(raw)
         return
-    import indexed_bzip2  # faster than bz2, but it must seek
-
-    is_quick = signature.startswith(_BZ2) and raw.seekable()
-    with indexed_bzip2.open(raw, parallelization=1) if is_quick else _decompressed(raw) as stream:
+    is_quick = signature.startswith(BZ2) and raw.seekable()
+    with open_seekable_bz2(raw) if is_quick else _decompressed(raw) as stream:
         is_tar = stream.peek(262)[257:262] == b"ustar"
         yield from _tar_members(stream) if is_tar else [("", stream)]
 

@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Generator
 from compression.zstd import ZstdError
 from contextlib import closing
+from functools import partial
 from io import BufferedReader
 from pathlib import PurePath
 
@@ -14,7 +15,7 @@ from lxml import etree
 
 from kgbuild.sources.archives import unpacked
 from kgbuild.sources.enterprise import read_enterprise
-from kgbuild.sources.mediawiki_xml import NotADump, read_xml
+from kgbuild.sources.mediawiki_xml import CHUNK, NotADump, read_xml
 from kgbuild.sources.page import Page
 
 # indexed_bzip2 reports damage as RuntimeError or ValueError.
@@ -32,8 +33,9 @@ def read_pages(raw: BufferedReader, every_revision: bool, left_out: list[str]) -
             if PurePath(name).name.startswith("."):
                 continue
             is_json = stream.peek(8).lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{")
+            chunks = iter(partial(stream.read1, CHUNK), b"")
             try:
-                yield from read_enterprise(stream) if is_json else read_xml(stream, every_revision)
+                yield from read_enterprise(stream) if is_json else read_xml(chunks, every_revision)
                 holds_dump = True
             except NotADump:
                 if not name:

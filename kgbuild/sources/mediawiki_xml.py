@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, compress, count, groupby
 from operator import itemgetter
-from typing import IO, Any
+from typing import Any
 
 from lxml import etree
 
 from kgbuild.sources.page import Page, Site, beside_main_page, spaced
 
-_CHUNK = 1 << 17
+CHUNK = 1 << 17
 _INTEGER = re.compile(r"\s*-?[0-9]{1,18}\s*")
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _START, _END = b"<mediawiki", b"</mediawiki>"
@@ -27,7 +27,7 @@ class HasDoctype(Exception):
     """A dump may declare XML entities, which could read files or fill the memory."""
 
 
-def read_xml(stream: IO[bytes], every_revision: bool) -> Iterator[Page]:
+def read_xml(stream: Iterable[bytes], every_revision: bool) -> Iterator[Page]:
     """The newest revision of each page or, in file order, all of them."""
     for number, chunks in groupby(_numbered_chunks(stream), key=itemgetter(0)):
         try:
@@ -38,11 +38,11 @@ def read_xml(stream: IO[bytes], every_revision: bool) -> Iterator[Page]:
             raise
 
 
-def _numbered_chunks(stream: IO[bytes]) -> Iterator[tuple[int, bytes]]:
+def _numbered_chunks(stream: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
     """The stream's bytes, each chunk with the number of its export: `cat` may have joined several."""
     number, tail = 0, b""  # the end tag may straddle two chunks
     yield number, b""  # so that an empty file is refused
-    while chunk := stream.read1(_CHUNK):  # type: ignore[attr-defined]
+    for chunk in stream:
         while chunk := chunk if tail else _PADDING.sub(b"", chunk):
             found = (tail + chunk).find(_END)
             if found < 0:
@@ -106,7 +106,7 @@ def _events(chunks: Iterable[bytes]) -> Iterator[tuple[str, Any]]:
         if not started:
             opening += chunk
             has_broken_root = failure and _START in opening
-            if (failure or not chunk or len(opening) >= _CHUNK) and not has_broken_root:
+            if (failure or not chunk or len(opening) >= CHUNK) and not has_broken_root:
                 raise NotADump("it does not start with a <mediawiki> element")
         yield from events
         if failure:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
+from functools import partial
 from itertools import groupby
 
 from kgbuild.engine.report import Report
@@ -11,9 +11,10 @@ from kgbuild.errors import PageRefused
 from kgbuild.graph.database import Database
 from kgbuild.kog.history import BoxVersion, add_transfers, box_version
 from kgbuild.kog.survey import History
-from kgbuild.sources.dump import Dump
+from kgbuild.sources.page import Page
 from kgbuild.stages.scanning import Outlines
 from kgbuild.stages.settings import OntologySettings
+from kgbuild.stages.sharding import Sharder
 from kgbuild.stages.wiki import Wiki
 from kgbuild.wikitext.outline import Outline, Outliner
 from kgbuild.wikitext.titles import Titles
@@ -27,19 +28,32 @@ def mine_history(
 ) -> History:  # fmt: skip
     """The pages of the build count as the latest snapshot."""
     history = History()
-    if dumps := {f"history-{number}": dump for number, dump in enumerate(settings.history)}:
-        shards = [*(Shard(work.folder, name) for name in dumps), *corpus.shards]
-        replace(corpus, shards=shards).run("Reading edit history", _read, dumps, outlines, wiki)
-        rows = db.stream(t"FROM {_BoxVersionFiles().of(shards)} ORDER BY ALL")
-        for _, versions in groupby((BoxVersion(*row) for row in rows), lambda box: box.title):
-            add_transfers(history, versions)
+    if not settings.history:
+        return history
+    sharder = Sharder(work.folder, partial(_read_revisions, wiki), "history-", every_revision=True)
+    scans = sharder.scan(settings.history, corpus.workers, "Reading edit history")
+    corpus.run("Reading the latest boxes", _read_latest, outlines, wiki)
+    shards = [*(Shard(work.folder, name) for scan in scans for name in scan.shards), *corpus.shards]
+    # Only an edit of the template or the keys can be a transfer, and few are: the rest stay in DuckDB.
+    rows = db.stream(t"""
+        FROM {_BoxVersionFiles().of(shards)}
+        WINDOW edits AS (PARTITION BY title ORDER BY timestamp, template, names, checksums)
+        QUALIFY template <> lag(template) OVER edits OR names <> lag(names) OVER edits
+            OR template <> lead(template) OVER edits OR names <> lead(names) OVER edits
+        ORDER BY ALL
+    """)
+    for _, versions in groupby((BoxVersion(*row) for row in rows), lambda box: box.title):
+        add_transfers(history, versions)
     return history
 
 
-def _read(shard: Shard, _: Report, dumps: dict[str, str], outlines: Outlines, wiki: Wiki) -> None:
-    dump = dumps.get(shard.name)
-    pages = _revisions(dump, wiki.reader().titles) if dump else outlines.current(shard)
-    _BoxVersionFiles().save(shard, _box_versions(pages, wiki))
+def _read_revisions(wiki: Wiki, shard: Shard, pages: list[Page]) -> None:
+    if not _BoxVersionFiles().path(shard).exists():
+        _BoxVersionFiles().save(shard, _box_versions(_outlines(pages, wiki.reader().titles), wiki))
+
+
+def _read_latest(shard: Shard, _: Report, outlines: Outlines, wiki: Wiki) -> None:
+    _BoxVersionFiles().save(shard, _box_versions(outlines.current(shard), wiki))
 
 
 def _box_versions(outlines: Iterable[Outline], wiki: Wiki) -> Iterator[BoxVersion]:
@@ -52,9 +66,9 @@ def _box_versions(outlines: Iterable[Outline], wiki: Wiki) -> Iterator[BoxVersio
             yield box_version(outline.title, outline.timestamp, template, call.wikitext, language)
 
 
-def _revisions(dump: str, titles: Titles) -> Iterator[Outline]:
+def _outlines(pages: list[Page], titles: Titles) -> Iterator[Outline]:
     outliner = Outliner(titles)
-    for page in Dump(dump, every_revision=True):
+    for page in pages:
         if titles.site.is_content(page.namespace) and not page.redirect:
             with suppress(PageRefused):  # vandalised revisions are often past the limits
                 yield outliner.outline(page)

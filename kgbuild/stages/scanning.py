@@ -1,25 +1,21 @@
 """Dumps cut into shards of outlines, with the redirects and templates found on the way."""
 
-import threading
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 
 from msgspec import Struct, field
 
-from kgbuild.engine import checkpoints
 from kgbuild.engine.report import Report
 from kgbuild.engine.shards import Shard, ShardFiles, ShardRows, Work
 from kgbuild.engine.workers import Workers
 from kgbuild.errors import PageRefused
 from kgbuild.kog.hearst import hearst_pairs
-from kgbuild.sources.dump import Dump
-from kgbuild.sources.files import STDIN
 from kgbuild.sources.page import ARTICLE, CATEGORY, TEMPLATE, Page, Site
 from kgbuild.stages.selection import TagFiles, Tags, called_templates
 from kgbuild.stages.settings import ReadingSettings
+from kgbuild.stages.sharding import Scan, Sharder
 from kgbuild.values.language import language_of
 from kgbuild.wikitext.calls import MAX_PAGE_CHARACTERS
 from kgbuild.wikitext.catalogue import Catalogue
@@ -27,8 +23,6 @@ from kgbuild.wikitext.maintenance import is_marked_as_maintenance
 from kgbuild.wikitext.outline import INFOBOX_NAME, Outline, Outliner
 from kgbuild.wikitext.titles import Titles
 
-SHARD_CHARACTERS = 4_000_000
-SHARD_PAGES = 20_000
 _FIRST_CUSTOM_NAMESPACE = 100  # the odd ones are for talk
 _BOX_REACH = 2000
 
@@ -88,14 +82,6 @@ class Overviews(ShardFiles[ShardContents]):
     """What each shard tells of the wiki as a whole. It is the last of a shard's files to be saved."""
 
 
-class Scan(Struct):
-    source: str
-    shards: list[str]
-    characters: dict[str, int]
-    """By wiki: one file of Wikimedia Enterprise's may hold several."""
-    damage: str | None
-
-
 class Scans(list[Scan]):
     """One for each dump."""
 
@@ -103,58 +89,17 @@ class Scans(list[Scan]):
 def scan_dumps(
     dumps: Dumps, work: Work, settings: ReadingSettings, workers: Workers
 ) -> tuple[Scans, Overviews, Outlines, VersionFiles, TagFiles, Definitions]:
-    scan = partial(_scan_once, work, settings, dumps)
-    piped = [task for task in enumerate(dumps.files) if task[1] == STDIN]
-    on_disk = [task for task in enumerate(dumps.files) if task[1] != STDIN]
-    size = sum(Path(source).stat().st_size for _, source in on_disk)
-    finished = threading.Event()
-    with workers.step("Reading dumps", size or None) as bar:
-
-        def follow() -> None:
-            while not finished.wait(0.25):
-                with suppress(OSError, ValueError):
-                    done = sum(int(path.read_text()) for path in work.folder.glob("*.position"))
-                    workers.progress.update(bar, completed=done)
-
-        threading.Thread(target=follow, daemon=True).start()
-        try:
-            scans = Scans([*map(scan, piped), *workers.results(scan, on_disk)])
-        finally:
-            finished.set()
+    write = partial(_write_shard, settings, dumps.keep_text)
+    sharder = Sharder(work.folder, write, allow_partial=dumps.allow_partial)
+    scans = Scans(sharder.scan(dumps.files, workers, "Reading dumps"))
     return scans, Overviews(), Outlines(), VersionFiles(), TagFiles(), Definitions()
 
 
-def _scan_once(work: Work, settings: ReadingSettings, dumps: Dumps, task: tuple[int, str]) -> Scan:
-    number, source = task
-
-    def scan() -> Scan:
-        dump = Dump(source, allow_partial=dumps.allow_partial)
-        names: list[str] = []
-        characters: Counter[str] = Counter()
-        for pages in _batches(dump):
-            shard = Shard(work.folder, f"{number:04}-{len(names):06}")
-            if not Overviews().path(shard).exists():
-                _ShardWriter(shard, pages[0].site, settings, dumps.keep_text).write(pages)
-            names.append(shard.name)
-            characters[pages[0].site.identity] += sum(len(page.text) for page in pages)
-            (work.folder / f"{number:04}.position").write_text(str(dump.position()))
-        return Scan(dump.name, names, characters, dump.damage)
-
-    return checkpoints.once(work.folder / f"{number:04}.scan", Scan, scan)
-
-
-def _batches(dump: Dump) -> Iterator[list[Page]]:
-    waiting: dict[Site, list[Page]] = {}
-    size, site, pages = 0, None, []
-    for page in dump:
-        if page.site is not site:
-            site, pages = page.site, waiting.setdefault(page.site, [])
-        pages.append(page)
-        size += len(page.text)
-        if size >= SHARD_CHARACTERS or len(pages) >= SHARD_PAGES:
-            yield from waiting.values()
-            waiting, size, site = {}, 0, None
-    yield from waiting.values()
+def _write_shard(
+    settings: ReadingSettings, keep_text: bool, shard: Shard, pages: list[Page]
+) -> None:
+    if not Overviews().path(shard).exists():
+        _ShardWriter(shard, pages[0].site, settings, keep_text).write(pages)
 
 
 def _definitions(pages: list[Page]) -> Iterator[Definition]:

@@ -6,7 +6,7 @@ from servers import wait_for
 from wikis import box, facts, write_dump
 
 import kgbuild
-from kgbuild.stages.scanning import SHARD_CHARACTERS
+from kgbuild.stages.sharding import SHARD_CHARACTERS
 
 
 @pytest.fixture(scope="package")

@@ -39,7 +39,7 @@ def build_on(address, dumps, root):
 
 def test_a_cluster_gives_the_same_graph_though_a_worker_dies(dumps, tmp_path, pause, is_complete):
     with (
-        cluster(2, tmp_path, pause.at("0001-000000.*claim_files")) as (address, _),
+        cluster(2, tmp_path, pause.at("0001-000000-000000.*claim_files")) as (address, _),
         build_on(address, dumps, tmp_path / "graph") as build,
     ):
         os.kill(pause.process(), signal.SIGKILL)
@@ -50,7 +50,7 @@ def test_a_cluster_gives_the_same_graph_though_a_worker_dies(dumps, tmp_path, pa
 def test_a_lost_scheduler_costs_no_finished_shard(dumps, tmp_path, pause, is_complete):
     root = tmp_path / "graph"
     with (
-        cluster(1, tmp_path, pause.at("0001-000000.*claim_files")) as (address, scheduler),
+        cluster(1, tmp_path, pause.at("0001-000000-000000.*claim_files")) as (address, scheduler),
         build_on(address, dumps, root) as build,
     ):
         pause.process()

@@ -50,9 +50,9 @@ def is_over(process):
 @pytest.mark.parametrize(
     ("file", "finished"),
     [
-        ("0000-000001.overviews", 1),
+        ("0000-000000-000001.overviews", 1),
         ("wiki.msgpack", 4),
-        ("0001-000000.*claim_files", 6),
+        ("0001-000000-000000.*claim_files", 6),
         ("data-*", 12),
         ("kgbuild.json", 12),
     ],
@@ -66,7 +66,9 @@ def test_a_killed_build_continues(arguments, pause, continues, file, finished):
 @pytest.mark.parametrize("ending", ["SIGKILL", "Ctrl+C", "dead worker"])
 def test_no_worker_outlives_its_build(arguments, pause, continues, ending):
     options = {"stderr": subprocess.PIPE, "text": True, "start_new_session": True}
-    with running(command(*arguments, 2), env=pause.at("0002-000000.*.done"), **options) as build:
+    with running(
+        command(*arguments, 2), env=pause.at("0002-000000-000000.*.done"), **options
+    ) as build:
         worker, children = pause.process(), psutil.Process(build.pid).children(recursive=True)
         assert worker in [child.pid for child in children]
         if ending == "Ctrl+C":

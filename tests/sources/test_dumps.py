@@ -8,6 +8,7 @@ import subprocess
 import tarfile
 import zipfile
 from compression import zstd
+from itertools import batched
 
 import py7zr
 import pytest
@@ -103,11 +104,9 @@ def test_an_archive_gives_each_of_its_dumps_and_names_the_rest(tmp_path, kind, c
     st.integers(1, 900),
 )  # fmt: skip
 def test_joined_exports_are_all_read_however_their_bytes_arrive(prologues, size):
-    class Trickle(io.BytesIO):
-        def read1(self, _):
-            return self.read(size)
-
-    joined = Trickle(b"".join(prologue + XML for prologue in prologues))
+    joined = map(
+        bytes, batched(b"".join(prologue + XML for prologue in prologues), size, strict=False)
+    )
     assert [page.title for page in read_xml(joined, False)] == [*PAGES] * len(prologues)
 
 

@@ -123,9 +123,7 @@ def test_content_namespaces_are_fetched_and_named_for_the_build(wiki, tmp_path):
 
 def test_pages_have_their_address_when_the_main_page_is_the_root(wiki, tmp_path):
     [page] = Dump(str(kgbuild.fetch(wiki, tmp_path / "d.xml", titles=["Reed"]).path))
-    [exported] = read_xml(
-        io.BytesIO(httpx.get(f"{wiki}/index.php/Special:Export/Reed").content), False
-    )
+    [exported] = read_xml([httpx.get(f"{wiki}/index.php/Special:Export/Reed").content], False)
     assert page.site.identity == exported.site.identity
     for site in (page.site, exported.site):
         assert "A town." in httpx.get(site.url + "Reed", follow_redirects=True).text
