@@ -18,6 +18,10 @@ if TYPE_CHECKING:
 Categories = Annotated[
     list[str] | None, Option(metavar="NAME", help="Take a category's articles. May be repeated.")
 ]
+Contact = Annotated[
+    str | None,
+    Option(envvar="KGBUILD_CONTACT", help="Your email or user page, for the wiki's operators."),
+]
 Depth = Annotated[int, Option(help="How many levels of subcategories --category takes in.")]
 TitlesFile = Annotated[
     Path | None, Option(metavar="FILE", help="Take the articles that a file lists, one a line.")
@@ -155,6 +159,13 @@ def update(
         bool,
         Option("--whole", help="The dumps hold the whole wiki: remove the pages that they lack."),
     ] = False,
+    wiki: Annotated[
+        str | None, Option(metavar="URL", help="Take what this live wiki has changed since.")
+    ] = None,
+    new_pages: Annotated[
+        bool | None, Option(help="With --wiki: whether to take pages that the graph lacks.")
+    ] = None,
+    contact: Contact = None,
     jobs: Jobs = None,
     endpoint: Annotated[
         str | None, Option(metavar="URL", help="A loaded Fuseki dataset that should follow.")
@@ -169,6 +180,9 @@ def update(
         sources or (),
         deleted=deleted,
         whole=whole,
+        wiki=wiki,
+        new_pages=new_pages,
+        contact=contact,
         jobs=jobs,
         endpoint=follower,
         progress=True,

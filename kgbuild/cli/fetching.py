@@ -7,8 +7,8 @@ from typing import Annotated
 from typer import Option
 
 import kgbuild
-from kgbuild.cli.app import app, say
-from kgbuild.cli.building import Categories, Depth, TitlesFile
+from kgbuild.cli.app import app, counted, say
+from kgbuild.cli.building import Categories, Contact, Depth, TitlesFile
 
 _MISSING_SHOWN = 10
 
@@ -30,17 +30,14 @@ def fetch(
         bool, Option("--history", help="Also save the chosen articles' earlier revisions.")
     ] = False,
     max_revisions: Annotated[int, Option(help="The most revisions of an article to save.")] = 500,
-    contact: Annotated[
-        str | None,
-        Option(envvar="KGBUILD_CONTACT", help="Your email or user page, for the wiki's operators."),
-    ] = None,
+    contact: Contact = None,
 ) -> None:
     """Save a slice of a live wiki as a dump."""
     fetched = kgbuild.fetch(
         wiki, output, category=category or (), titles=titles, depth=depth, links=links,
         history=history, max_revisions=max_revisions, contact=contact, progress=True,
     )  # fmt: skip
-    say(f"Saved {output}: " + ", ".join(f"{n:,} {kind}" for kind, n in fetched.counts.items()))
+    say(f"Saved {output}: " + ", ".join(counted(n, kind) for kind, n in fetched.counts.items()))
     if missing := fetched.missing:
         more = len(missing) - _MISSING_SHOWN
         rest = f"; and {more:,} more" if more > 0 else ""

@@ -44,6 +44,8 @@ class Manifest(Struct):
     base: str
     site: Site
     summary: Summary
+    complete_until: str = ""
+    """The graph has every change that its wiki made before this time. Empty if that is unknown."""
 
 
 class _Format(Struct):

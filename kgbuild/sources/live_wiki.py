@@ -1,4 +1,4 @@
-"""The questions that a fetch asks of a running wiki."""
+"""The questions that a fetch or an update asks of a running wiki."""
 
 from collections.abc import Iterable, Iterator
 from itertools import batched, islice
@@ -11,6 +11,7 @@ from kgbuild.sources.action_api import ActionApi, Json
 from kgbuild.sources.page import ARTICLE, CATEGORY, TEMPLATE, Page, Site
 
 _BATCH = 50  # the most titles, or revisions with their text, that the API allows in a request
+_LOGS = ("delete", "move", "import", "merge")  # they change pages without a new revision
 _REVISIONS = {"prop": "revisions", "rvprop": "ids|timestamp|content", "rvslots": "main"}
 
 
@@ -22,10 +23,25 @@ class Resolved(Struct):
     missing: list[str] = []
 
 
+class Activity(Struct):
+    """What was done on a wiki."""
+
+    revisions: dict[str, int | None] = {}
+    """Each touched title's newest revision; None where only the page itself can tell."""
+    moves: list[tuple[str, str]] = []
+    """The old and the new title, the oldest move first."""
+
+    def with_new_names(self, titles: set[str]) -> set[str]:
+        for old, new in self.moves:
+            if old in titles and new in self.revisions:
+                titles = titles | {new}
+        return titles
+
+
 class LiveWiki:
     def __init__(self, api: ActionApi) -> None:
         self._api = api
-        info = next(api.query(meta="siteinfo", siprop="general|namespaces"))
+        info = next(api.query(meta="siteinfo", siprop="general|namespaces|statistics"))
         general, namespaces = info["general"], info["namespaces"].values()
         if not all("name" in namespace for namespace in namespaces):  # formatversion=2 is unknown
             raise KgbuildError(
@@ -35,6 +51,8 @@ class LiveWiki:
         url = urljoin(general["base"], general["articlepath"]).partition("$1")[0]
         # The main page's own address may be the root, which hides where the other pages are.
         self.main_page = url + quote(general["mainpage"].replace(" ", "_"), safe=":")
+        self.time: str = general["time"]
+        self.articles: int = info["statistics"]["articles"]
         site = Site(
             name=general["sitename"],
             url=url,
@@ -81,6 +99,32 @@ class LiveWiki:
     def current(self, titles: Iterable[str], redirects: dict[str, str]) -> Iterator[Page]:
         for page in _pages(self._about(titles, **_REVISIONS)):
             yield from self._revisions(page, redirects.get(page["title"]))
+
+    def activity(self, since: str, namespaces: list[int]) -> Activity:
+        """From the revisions and the logs, which a wiki keeps for good, unlike its recent changes."""
+        found, wanted = Activity(), "|".join(map(str, namespaces))
+        edits = self._since(since, "allrevisions", "arv", prop="ids", namespace=wanted)
+        for page in edits:
+            found.revisions[page["title"]] = page["revisions"][-1]["revid"]
+        for kind in _LOGS:
+            for event in self._since(since, "logevents", "le", prop="title|details", type=kind):
+                details = event.get("params") or {}
+                ends = [(event.get("ns"), event.get("title", ""))]
+                if kind == "move" and "target_title" in details:
+                    ends.append((details["target_ns"], details["target_title"]))
+                    found.moves.append((event["title"], details["target_title"]))
+                found.revisions |= {title: None for space, title in ends if space in namespaces}
+        return found
+
+    def _since(self, time: str, name: str, prefix: str, **options: str) -> Iterator[Json]:
+        options |= {"dir": "newer", "limit": "max"} | ({"start": time} if time else {})
+        for part in self._api.query(list=name, **{prefix + k: v for k, v in options.items()}):
+            if name not in part:
+                raise KgbuildError(
+                    f"{self._api.url} cannot list {name}: update --wiki needs MediaWiki 1.27 or later. "
+                    "Update from a new dump, with --whole."
+                )
+            yield from part[name]
 
     def history(self, title: str, limit: int) -> list[Page]:
         """The latest revisions, the oldest of them first."""

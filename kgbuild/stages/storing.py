@@ -90,8 +90,9 @@ def write_draft(
     """Everything but the triple store."""
     workers.release()
     manifest = Manifest(
-        FORMAT, f"{work.folder.name}/data", settings.base, wiki.load().site, summary
-    )
+        FORMAT, f"{work.folder.name}/data", settings.base, wiki.load().site, summary,
+        earlier.complete_until(versions, db),
+    )  # fmt: skip
     draft = Folder(work.folder.parent, manifest)
     draft.data.mkdir()
     draft.ontology = ontology

@@ -54,12 +54,14 @@ def choose_versions(
     if earlier.whole:
         db.run(t"INSERT INTO {deleted} SELECT title FROM {known} EXCEPT SELECT title FROM {seen}")
     # The version that was deleted may come back. One without a number cannot be told from another.
+    # A live wiki's version holds even if it is older, as after the newest were deleted.
     fresh = db.make(Fresh(), t"""
         SELECT new.* FROM {seen} new LEFT JOIN {known} old USING (title)
         WHERE title NOT IN (FROM {deleted}) AND (old.title IS NULL
             OR (new.timestamp, new.revision) > (old.timestamp, old.revision)
             OR (new.timestamp, new.revision) = (old.timestamp, old.revision) AND (is_deleted OR new.revision = 0)
-            OR (new.timestamp, new.revision) = ('', 0))
+            OR (new.timestamp, new.revision) = ('', 0)
+            OR {bool(earlier.live_at)} AND new.revision <> old.revision)
         QUALIFY 1 = row_number() OVER (
             PARTITION BY title ORDER BY new.timestamp DESC, new.revision DESC, shard DESC, position DESC)
     """)  # fmt: skip

@@ -89,7 +89,7 @@ def identify_wiki(
     for number, name in site.possible_content().items():
         if unread[number] and not known:
             report.notes.append(
-                f"{unread[number]:,} pages of {name} have an infobox; --namespace reads them."
+                f"{name} has an infobox on {unread[number]:,} of its pages; --namespace reads them."
             )
     addressed = replace(site, url=settings.wiki_url or site.url)
     wiki = replace(
