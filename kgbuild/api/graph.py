@@ -108,7 +108,7 @@ class Graph:
         from kgbuild.graph.tables import opened
 
         with opened(self.folder) as db:
-            return db.run(fact_rows(db, self.folder)).df()
+            return db.run(fact_rows(self.folder)).df()
 
     def export(
         self,

@@ -8,7 +8,7 @@ from kgbuild.graph.contents import Contents
 from kgbuild.graph.folder import Folder
 from kgbuild.graph.marker import STATED_ONLY
 from kgbuild.graph.tables import opened
-from kgbuild.graph.triples import join_files, write_triples
+from kgbuild.graph.triple_files import join_files, triple_files
 from kgbuild.graph.vocabulary import DATASET
 
 
@@ -16,7 +16,7 @@ def load(folder: Folder, endpoint: Endpoint, inferred: bool = True) -> int:
     """Replace an earlier load. Gives the triple count."""
     endpoint.store.check_replaceable()
     with opened(folder) as db:
-        ntriples = join_files(write_triples(db, folder, Contents(inferred=inferred)))
+        ntriples = join_files(triple_files(db, folder, Contents(inferred=inferred)))
         if not inferred:
             with ntriples.open("ab") as file:
                 file.write(STATED_ONLY.encode())

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from kgbuild.graph.database import Database
 from kgbuild.graph.folder import Folder
-from kgbuild.graph.iris import page_address, term_iri
+from kgbuild.graph.iris import page_address
 
 
 class Sampler(Struct):
@@ -26,7 +26,7 @@ class Sampler(Struct):
 
     def term(self, name: str) -> str:
         """A class or property as `triples` writes it."""
-        return f"<{term_iri(self.folder.vocabulary, name)}>"
+        return f"<{self.folder.vocabulary.term(name)}>"
 
     def entity(self, title: str) -> str:
         return f"<{self.folder.vocabulary.entity(title)}>"

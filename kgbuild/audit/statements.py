@@ -89,7 +89,7 @@ def _stated(sampler: Sampler, condition: Template) -> Template:
     stated = as_declared(
         sampler.folder.ontology, t"(FROM facts WHERE flag IS NULL AND {condition})"
     )
-    return as_terms(sampler.db, sampler.folder, t"""
+    return as_terms(sampler.folder, t"""
         SELECT 'entity', entity, {value} FROM {stated} WHERE stands_alone UNION ALL
         SELECT 'record', {RECORD_NAME}, {value} FROM {stated} WHERE record NOTNULL
     """)  # fmt: skip

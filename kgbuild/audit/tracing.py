@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from msgspec import Struct
 
 from kgbuild.audit.sampling import Sampler
-from kgbuild.graph.iris import make_iris
+from kgbuild.graph.iris import iri
 from kgbuild.graph.schema import PLACE_KEY, RECORD_NAME
 from kgbuild.graph.vocabulary import UNLINKED_PREFIX
 from kgbuild.kog.model import unit_property_id
@@ -74,13 +74,11 @@ class Tracer:
             SELECT *, {RECORD_NAME} AS record_name, {PLACE_KEY} AS place_key FROM facts
             WHERE kind <> 'class' AND entity IN (SELECT unnest({titles}::VARCHAR[]))
         )"""
-        iris = make_iris(db, folder, t"SELECT 'record', record_name FROM {facts}")
         self._sources: dict[str, list[Source]] = defaultdict(list)
         for row in db.rows(t"""
             SELECT page, entity, property, kind, value, unit, extractor, template, attribute, evidence,
-                flag, owner, stands_alone, '<' || iri || '>', places.place
-            FROM {facts} LEFT JOIN (SELECT name AS record_name, iri FROM {iris}) USING (record_name)
-            LEFT JOIN places ON places.name = place_key ORDER BY ALL
+                flag, owner, stands_alone, '<' || {iri(folder, "record", t"record_name")} || '>', places.place
+            FROM {facts} LEFT JOIN places ON places.name = place_key ORDER BY ALL
         """):
             source = Source(*row)
             if source.stands_alone:

@@ -1,18 +1,20 @@
 """A wiki's pages in shards, the files that stages keep for each, and tasks that resume."""
 
 from collections.abc import Callable, Iterable
+from compression import zstd
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
 from string.templatelib import Template
 from typing import Any, Self, cast
 
+import msgspec
 from msgspec import Struct
 
 from kgbuild.engine import checkpoints
 from kgbuild.engine.report import Report
 from kgbuild.engine.workers import Workers
-from kgbuild.graph.rows import Handle, write_rows
+from kgbuild.graph.rows import WORK_COMPRESSION, Handle, write_rows
 from kgbuild.graph.sql import json_rows
 
 
@@ -35,13 +37,15 @@ class _ForEachShard[Content](Handle[Content]):
 
 
 class ShardFiles[Content](_ForEachShard[Content]):
-    """A MessagePack file for each shard."""
+    """A compressed MessagePack file for each shard."""
 
     def save(self, shard: Shard, content: Content) -> None:
-        checkpoints.save(self.path(shard), content)
+        with checkpoints.whole(self.path(shard)) as path:
+            path.write_bytes(zstd.compress(msgspec.msgpack.encode(content), WORK_COMPRESSION))
 
     def load(self, shard: Shard) -> Content:
-        return cast(Content, checkpoints.load(self.path(shard), self.content))
+        packed = zstd.decompress(self.path(shard).read_bytes())
+        return cast(Content, msgspec.msgpack.decode(packed, type=self.content))
 
 
 class ShardRows[Row: Struct](_ForEachShard[Row]):

@@ -46,7 +46,9 @@ def changes(old: Folder, new: Folder, held: Marker, scratch: Path) -> Changes:
         make_triples(earlier, old, Contents(), t"FROM {parquet_rows(subjects)}")
         make_triples(later, new, Contents(), t"FROM {parquet_rows(subjects)}")
         earlier.save(t"FROM triples", before)
-        marker = held.replacing(Marker.of(earlier, old_schema), Marker.of(later, new_schema))
+        marker = held.replacing(
+            Marker.of(earlier, old_schema, t"triples"), Marker.of(later, new_schema, t"triples")
+        )
         new_schema.update(marker.lines(new.vocabulary))
         old_schema.update(held.lines(old.vocabulary))
         for path, triples, schema in (

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -13,7 +13,7 @@ from kgbuild.graph.fact_rows import fact_rows
 from kgbuild.graph.folder import Folder
 from kgbuild.graph.serialising import convert
 from kgbuild.graph.tables import opened
-from kgbuild.graph.triples import join_files, write_triples
+from kgbuild.graph.triple_files import join_files, triple_files
 from kgbuild.output_files import content_ending
 
 type Writer = Callable[[Database, Folder, Contents, IO[bytes]], None]
@@ -27,29 +27,30 @@ class ExportFormat(NamedTuple):
 
 
 def _turtle(db: Database, folder: Folder, contents: Contents, output: IO[bytes]) -> None:
-    lines = join_files(write_triples(db, folder, contents, ordered=True))
+    lines = join_files(triple_files(db, folder, contents, ordered=True))
     convert(lines, output, "turtle", folder.vocabulary)
 
 
 def _lines(db: Database, folder: Folder, contents: Contents, output: IO[bytes]) -> None:
-    _copy(write_triples(db, folder, contents, ordered=True), output)
+    _copy(triple_files(db, folder, contents, ordered=True), output)
 
 
 def _json_lines(db: Database, folder: Folder, contents: Contents, output: IO[bytes]) -> None:
-    rows, path = fact_rows(db, folder, contents.prose, as_json=True), db.scratch / "export"
+    rows, path = fact_rows(folder, contents.prose, as_json=True), db.scratch / "export"
     db.run(t"COPY ({rows}) TO {path} (FORMAT json)")
     _copy([path], output)
 
 
 def _parquet(db: Database, folder: Folder, contents: Contents, output: IO[bytes]) -> None:
-    db.save(fact_rows(db, folder, contents.prose), db.scratch / "export")
+    db.save(fact_rows(folder, contents.prose), db.scratch / "export")
     _copy([db.scratch / "export"], output)
 
 
-def _copy(paths: list[Path], output: IO[bytes]) -> None:
+def _copy(paths: Iterable[Path], output: IO[bytes]) -> None:
     for path in paths:
         with path.open("rb") as file:
             shutil.copyfileobj(file, output)
+        path.unlink()
 
 
 FORMATS = {

@@ -1,53 +1,61 @@
-"""The IRI of each thing that a graph names. SQL makes none itself: it looks them up in `Iris`."""
+"""The IRI of each thing that a graph names, as an SQL expression of its kind and name."""
 
-from collections.abc import Callable
 from string.templatelib import Template
 from urllib.parse import quote
 
-from msgspec import Struct
-
-from kgbuild.graph.database import Database
 from kgbuild.graph.folder import Folder
-from kgbuild.graph.rows import Table
-from kgbuild.graph.vocabulary import Vocabulary, local_name
+from kgbuild.graph.sql import joined
+from kgbuild.graph.vocabulary import UNSAFE, Vocabulary, local_name
 
-
-class IriRow(Struct):
-    kind: str
-    name: str
-    iri: str
-
-
-class Iris(Table[IriRow]):
-    """The IRI of each name, by the kind of thing that it names."""
+NAMED_KINDS = ("entity", "class", "term", "record", "point", "page", "dbpedia", "fact", "open")
 
 
 def term_iri(vocabulary: Vocabulary, name: str) -> str:
-    """Of a class or property: by its id in the ontology, or by its prefixed name."""
-    return vocabulary.expand(name) if ":" in name else vocabulary.term(name)
+    return vocabulary.term(name)
 
 
 def page_address(site_url: str, title: str) -> str:
+    name = quote(title.replace(" ", "_"), safe="") if "?" in site_url else local_name(title)
+    return _before_title(site_url) + name
+
+
+def iri(folder: Folder, kind: str, name: Template) -> Template:
+    """`kind` is one of `NAMED_KINDS`."""
+    vocabulary, local = folder.vocabulary, _local_name(name)
+    match kind:
+        case "entity":
+            return t"{vocabulary.entities} || {local}"
+        case "point":
+            return t"{vocabulary.entities} || {local} || '#point'"
+        case "dbpedia":
+            return t"{vocabulary.prefixes['dbr']} || {local}"
+        case "page":
+            site_url = folder.manifest.site.url or ""
+            title = t"url_encode(replace({name}, ' ', '_'))" if "?" in site_url else local
+            return t"{_before_title(site_url)} || {title}"
+        case "class" | "term":
+            prefixed = (
+                t"WHEN starts_with({name}, {prefix + ':'}) THEN {start} || {name}[{len(prefix) + 2}:]"
+                for prefix, start in vocabulary.prefixes.items()
+            )
+            return t"""CASE WHEN NOT contains({name}, ':') THEN {vocabulary.ontology} || {local}
+                {joined(" ", prefixed)} END"""
+    return t"{vocabulary.base + kind + '/'} || {local}"
+
+
+def iri_by_kind(folder: Folder, kind: Template, name: Template) -> Template:
+    """Null for a literal."""
+    cases = (t"WHEN {named} THEN {iri(folder, named, name)}" for named in NAMED_KINDS)
+    return t"CASE {kind} {joined(' ', cases)} END"
+
+
+def _before_title(site_url: str) -> str:
     start, question, query = site_url.partition("?")
-    name = quote(title.replace(" ", "_"), safe="") if question else local_name(title)
-    return local_name(start).replace("%25", "%") + question + query + name
+    return local_name(start).replace("%25", "%") + question + query
 
 
-def make_iris(db: Database, folder: Folder, names: Template) -> Iris:
-    """`names` is a query for kinds and names. Those of other kinds are literals, and left out."""
-    vocabulary = folder.vocabulary
-    makers: dict[str, Callable[[str], str]] = {
-        "entity": vocabulary.entity,
-        "class": lambda name: term_iri(vocabulary, name),
-        "term": lambda name: term_iri(vocabulary, name),
-        "record": lambda name: f"{vocabulary.base}record/{local_name(name)}",
-        "point": lambda title: f"{vocabulary.entity(title)}#point",
-        "page": lambda title: page_address(folder.manifest.site.url or "", title),
-        "dbpedia": lambda title: vocabulary.expand(f"dbr:{local_name(title)}"),
-        "fact": lambda digest: f"{vocabulary.base}fact/{digest}",
-        "open": lambda digest: f"{vocabulary.base}open/{digest}",
-    }
-    found = db.stream(t"""
-        SELECT DISTINCT * FROM ({names}) given(kind, name) WHERE kind IN {list(makers)} AND name NOTNULL
-    """)
-    return db.make(Iris(), (IriRow(kind, name, makers[kind](name)) for kind, name in found))
+def _local_name(title: Template) -> Template:
+    """`local_name` in SQL, since Python would have to see each of a wiki's names."""
+    escaped = t"""array_to_string(list_transform(string_split({title}, ''),
+        lambda sign: if(regexp_matches(sign, {UNSAFE}), url_encode(sign), sign)), '')"""
+    return t"replace(if(regexp_matches({title}, {UNSAFE}), {escaped}, {title}), ' ', '_')"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from string.templatelib import Template
 from typing import NamedTuple, Self
 
 import msgspec
@@ -38,14 +39,18 @@ class Marker(NamedTuple):
     """An XOR of the triples' MD5 sums, so it can follow a change without reading the others."""
 
     @classmethod
-    def of(cls, db: Database, lines: Iterable[str]) -> Self:
-        """The marker of the table `triples` together with these lines of N-Triples."""
+    def of(cls, db: Database, lines: Iterable[str], triples: Template | None = None) -> Self:
+        """The marker of these lines of N-Triples, together with those of a table of terms."""
+        more = t"UNION ALL SELECT concat_ws(' ', s, p, o, '.') FROM {triples}" if triples else t""
         given = db.make(_GivenLines(), (_Line(line.rstrip()) for line in lines))
-        [(count, checksum)] = db.rows(t"""
-            SELECT count(*), bit_xor(md5_number({_LINE_BY_VALUE})) FROM (
-                SELECT concat_ws(' ', s, p, o, '.') AS line FROM triples UNION ALL FROM {given})
-        """)
+        [(count, checksum)] = db.rows(
+            t"SELECT count(*), bit_xor(md5_number({_LINE_BY_VALUE})) FROM (FROM {given} {more})"
+        )
         return cls(count + _OWN_TRIPLES, checksum or 0)
+
+    def joined(self, other: Marker) -> Marker:
+        """The marker of two sets that share no triple."""
+        return Marker(self.triples + other.triples - _OWN_TRIPLES, self.checksum ^ other.checksum)
 
     def replacing(self, before: Marker, after: Marker) -> Marker:
         """This marker, once a part of its triples has changed from `before` to `after`."""
@@ -77,7 +82,6 @@ def matches_own_marker(ntriples: Path) -> bool:
                     yield line
 
     with Database() as db:
-        db.run("CREATE TABLE triples (s VARCHAR, p VARCHAR, o VARCHAR)")
         marker = Marker.of(db, other_lines())
     base = next((line.split('"')[1] for line in marker_lines if f'<{KGB}base> "' in line), "")
     return marker_lines - {STATED_ONLY} == set(marker.lines(Vocabulary(base)))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from compression import zstd
 from functools import cache
 from itertools import batched
 from pathlib import Path
@@ -11,6 +12,8 @@ from typing import Any, ClassVar, get_args
 import msgspec
 from msgspec import Struct, inspect
 
+WORK_COMPRESSION = 1
+"""The level of zstd for work files: a tenth of the size, for a few percent of the time."""
 _BATCH = 10_000
 _SQL_TYPES: dict[type, str] = {
     inspect.StrType: "VARCHAR",
@@ -59,5 +62,5 @@ def _sql_type(field: inspect.Type) -> str:
 
 def write_rows(path: Path, rows: Iterable[Struct]) -> None:
     encoder = msgspec.json.Encoder()
-    with path.open("wb") as file:
+    with zstd.open(path, "wb", level=WORK_COMPRESSION) as file:
         file.writelines(map(encoder.encode_lines, batched(rows, _BATCH, strict=False)))

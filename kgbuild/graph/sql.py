@@ -60,12 +60,12 @@ def no_rows(row: type[Struct]) -> Template:
 
 def json_rows(paths: Sequence[Path], row: type[Struct]) -> Template:
     """The rows of files that `write_rows` wrote."""
-    options = t"format = 'newline_delimited', columns = {columns(row)}"
+    options = t"format = 'newline_delimited', compression = 'zstd', columns = {columns(row)}"
     return t"read_json({_files(paths)}, {options})" if paths else no_rows(row)
 
 
-def parquet_rows(path: Path) -> Template:
-    return t"read_parquet({_files([path])})"
+def parquet_rows(*paths: Path) -> Template:
+    return t"read_parquet({_files(paths)})"
 
 
 def _files(paths: Iterable[Path]) -> Template:

@@ -1,7 +1,5 @@
-"""The graph as N-Triples, made by SQL from its tables."""
+"""The graph's triples, made by SQL from its tables."""
 
-import shutil
-from pathlib import Path
 from string.templatelib import Template
 
 from msgspec import Struct
@@ -12,19 +10,16 @@ from kgbuild.graph.contents import Contents
 from kgbuild.graph.database import Database
 from kgbuild.graph.folder import Folder
 from kgbuild.graph.implied import ImpliedClasses, implied_classes
-from kgbuild.graph.marker import Marker
 from kgbuild.graph.names_as_values import as_declared
-from kgbuild.graph.owl import ontology_lines
 from kgbuild.graph.rows import Table
 from kgbuild.graph.schema import IN_ROW, NAMESAKE, PLACE_KEY, RECORD_NAME, Facts
 from kgbuild.graph.sql import joined
-from kgbuild.graph.statements import open_statements, provenance
+from kgbuild.graph.statements import provenance
 from kgbuild.graph.terms import as_terms
 from kgbuild.kog.model import Ontology, unit_property_id
 from kgbuild.sources.page import PART
 from kgbuild.values.geography import CONTINENT, COUNTRY
 
-TRIPLES_PER_FILE = 500_000
 _LOCATION = "location"
 # A value that a sibling key repeats in other units would count twice.
 IS_STATED_VALUE = t"""kind <> 'class' AND (stands_alone OR record NOTNULL)
@@ -52,6 +47,14 @@ def make_triples(
 
     `only` is a query for the titles of the subjects that are wanted.
     """
+    terms = as_terms(folder, statements(db, folder, contents, only))
+    db.run(t"CREATE OR REPLACE TABLE triples AS {terms}; DROP TABLE valued")
+
+
+def statements(
+    db: Database, folder: Folder, contents: Contents, only: Template | None = None
+) -> Template:
+    """A query for all that `as_terms` makes the graph's triples of. It may repeat some."""
     db.run(t"""
         CREATE OR REPLACE MACRO wanted(subject) AS {t"subject IN ({only})" if only else t"true"};
         CREATE OR REPLACE VIEW allowed AS {accepted_facts(contents.prose)};
@@ -62,41 +65,7 @@ def make_triples(
         parts += _background(db, folder.ontology)
     if contents.provenance:
         parts.append(provenance(t"chosen", bool(folder.manifest.site.url)))
-    terms = as_terms(db, folder, joined(" UNION ALL ", (t"({part})" for part in parts)))
-    db.run(t"CREATE OR REPLACE TABLE triples AS {terms}; DROP TABLE unnamed; DROP TABLE valued")
-
-
-def write_triples(
-    db: Database, folder: Folder, contents: Contents, least_files: int = 1, ordered: bool = False
-) -> list[Path]:
-    """Files of distinct triples in the database's scratch folder; each subject's are in one."""
-    make_triples(db, folder, contents)
-    file_count = max(least_files, 1 + db.one("SELECT count(*) FROM triples") // TRIPLES_PER_FILE)
-    file_count += -file_count % least_files
-    files = [db.scratch / f"triples-{number}.nt" for number in range(file_count)]
-    order = t"ORDER BY s, p, o" if ordered else t""
-    for number, path in enumerate(files):
-        part = t"FROM triples WHERE hash(s) % {file_count} = {number} {order}"
-        db.save_lines(t"SELECT concat_ws(' ', s, p, o, '.') {part}", path)
-    schema = list(ontology_lines(folder.ontology, folder.vocabulary)) if contents.ontology else []
-    with files[0].open("a", encoding="utf-8", newline="") as first:
-        first.writelines(schema + Marker.of(db, schema).lines(folder.vocabulary))
-    db.run("DROP TABLE triples")
-    if contents.open_triples:
-        files.append(db.scratch / "open.nq")
-        graph = f"<{folder.vocabulary.expand('kgb:open')}>"
-        terms = as_terms(db, folder, open_statements())
-        db.save_lines(t"SELECT concat_ws(' ', s, p, o, {graph}, '.') FROM ({terms})", files[-1])
-    return files
-
-
-def join_files(files: list[Path]) -> Path:
-    with files[0].open("ab") as whole:
-        for path in files[1:]:
-            with path.open("rb") as part:
-                shutil.copyfileobj(part, whole)
-            path.unlink()
-    return files[0]
+    return joined(" UNION ALL ", (t"({part})" for part in parts))
 
 
 def _statements(db: Database, ontology: Ontology, contents: Contents) -> list[Template]:

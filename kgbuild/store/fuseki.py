@@ -17,7 +17,7 @@ from kgbuild.errors import KgbuildError
 from kgbuild.graph.contents import Contents
 from kgbuild.graph.folder import Folder
 from kgbuild.graph.tables import opened
-from kgbuild.graph.triples import write_triples
+from kgbuild.graph.triple_files import triple_files
 from kgbuild.graph.vocabulary import string
 from kgbuild.java import java, program
 from kgbuild.processes import supervised
@@ -63,7 +63,7 @@ def _run(command: list[str], failure: str, folder: Path) -> None:
 
 def _load(folder: Folder, target: Path) -> None:
     with opened(folder) as db:
-        files = write_triples(db, folder, Contents())
+        files = list(triple_files(db, folder, Contents()))
         loader = [str(java()), "-cp", str(fuseki_jar()), "tdb2.tdbloader", f"--loc={target}"]
         _run([*loader, *map(str, files)], "Fuseki's loader failed", db.scratch)
 

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 import pyoxigraph
@@ -75,7 +75,7 @@ def load_store(
     contents: Contents = _DEFAULT,
 ) -> None:
     from kgbuild.graph.tables import opened
-    from kgbuild.graph.triples import write_triples
+    from kgbuild.graph.triple_files import triple_files
 
     store = pyoxigraph.Store(str(target))
 
@@ -83,10 +83,15 @@ def load_store(
         store.bulk_load(path=path, format=pyoxigraph.RdfFormat.N_QUADS, lenient=True)
         path.unlink()
 
+    loads: list[Future[None]] = []
     with opened(folder, threads, scratch) as db, ThreadPoolExecutor(threads) as pool:
-        files = write_triples(db, folder, contents, threads)
-        db.connection.close()  # its memory is the loader's now
-        list(pool.map(load, files))
-    if len(files) > _FILES_BEFORE_COMPACTION:
+        for path in triple_files(db, folder, contents, threads):
+            loads.append(pool.submit(load, path))
+            # The next file waits for a free loader, so that few are on the disk at a time.
+            if len(loads) >= threads:
+                loads[-threads].result()
+        for waiting in loads:
+            waiting.result()
+    if len(loads) > _FILES_BEFORE_COMPACTION:
         store.optimize()
     store.flush()

@@ -6,7 +6,7 @@ from kgbuild.errors import KgbuildError
 from kgbuild.fact import DATE, END, NOTE, START
 from kgbuild.graph.database import Database
 from kgbuild.graph.folder import Folder
-from kgbuild.graph.iris import make_iris
+from kgbuild.graph.iris import iri
 from kgbuild.graph.sql import Identifier, joined
 from kgbuild.graph.tables import opened
 from kgbuild.kog.model import Class, Ontology
@@ -168,11 +168,10 @@ def _remarks(choice: Choice, name: str, summary: CellSummary, is_default: bool) 
 
 
 def _filled(db: Database, folder: Folder, columns: list[Column], notes: list[str]) -> InstanceTable:
-    iris = make_iris(db, folder, t"SELECT 'entity', entity FROM table_rows")
     title = Column("title", "text", t"string_split(entity, {PART})[-1]")
-    columns = [title, *columns, Column("iri", "iri", t"iri")]
+    columns = [title, *columns, Column("iri", "iri", iri(folder, "entity", t"entity"))]
     cells = joined(", ", (t"{c.aggregate} AS {Identifier(c.name)}" for c in columns))
     return InstanceTable(db, t"""
-        SELECT {cells} FROM table_rows JOIN {iris} ON name = entity LEFT JOIN cells USING (holder)
-        GROUP BY holder, entity, iri, time ORDER BY entity, time, holder
+        SELECT {cells} FROM table_rows LEFT JOIN cells USING (holder)
+        GROUP BY holder, entity, time ORDER BY entity, time, holder
     """, {column.name: column.type for column in columns}, notes)  # fmt: skip
