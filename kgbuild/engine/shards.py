@@ -55,6 +55,10 @@ class ShardRows[Row: Struct](_ForEachShard[Row]):
         with checkpoints.whole(self.path(shard)) as path:
             write_rows(path, rows)
 
+    def load(self, shard: Shard) -> list[Row]:
+        lines = zstd.decompress(self.path(shard).read_bytes())
+        return cast(list[Row], msgspec.json.Decoder(self.content).decode_lines(lines))
+
     def of(self, shards: Iterable[Shard]) -> Template:
         return json_rows([self.path(shard) for shard in shards], self.content)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from msgspec import Raw, json, msgpack
+from msgspec import Raw, msgpack
 
 from kgbuild.engine.plan import Plan
 from kgbuild.engine.report import Report
@@ -47,7 +47,7 @@ def recovery(lab: Plan, truths: dict[str, Truth], whole: list[Fact]) -> tuple[fl
     index = make_index(find_documents([folder]), None, replace(corpus, shards=[shard]), {})
     models, ontology = lab.get(ModelFolder).path, lab.get(ProseOntology)
     read_shard(shard, Report(), KylinJob(models, ontology, set(), index))
-    own = json.Decoder(Fact).decode_lines(FactFiles(KylinExtractor).path(shard).read_bytes())
+    own = FactFiles(KylinExtractor).load(shard)
     own = [fact for fact in own if fact.confidence >= DEFAULT_PRECISION]
     outside = [fact for fact in weighed_sightings([shard]) if fact.confidence >= DEFAULT_PRECISION]
     wanted = [fact for fact in whole if fact.page in titles]
