@@ -49,6 +49,7 @@ ONLY_CHECKED = {
     "mcp",
     "evaluate",
     "--endpoint",
+    "--wiki",
     "--scheduler",
     "--namespace",
     "--reason",
