@@ -22,6 +22,14 @@ COMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
 _ARCHIVES = frozenset([".zip", ".7z", ".tar", ".tgz"])
 
 
+def link_or_copy(source: str | Path, target: str | Path) -> None:
+    """For a file that never changes, a hard link is a copy that costs nothing."""
+    try:
+        os.link(source, target)
+    except OSError:  # a file system without hard links
+        shutil.copyfile(source, target)
+
+
 def content_ending(path: str | os.PathLike[str]) -> str:
     """The ending that says what a file holds: `.nt` for `G.NT.GZ`."""
     name = Path(Path(path).name.lower())

@@ -50,8 +50,8 @@ class Plan:
         self.make(product)
         return cast(T, self._made[product])
 
-    def make(self, *wanted: type) -> None:
-        """The tables made on the way are dropped once no later stage takes them."""
+    def make(self, *wanted: type, keep: bool = False) -> None:
+        """Unless told to `keep` them, the tables made on the way are dropped after their last use."""
         stages = self._ordered(wanted)
         on_the_way = {product for stage in stages for product in stage.gives} - set(wanted)
         while stages:
@@ -62,7 +62,7 @@ class Plan:
             )
             still_taken = {product for later in stages for product in later.takes.values()}
             for product in (on_the_way - still_taken) & self._made.keys():
-                if issubclass(product, Table):
+                if issubclass(product, Table) and not keep:
                     self.get(Database).run(t"DROP TABLE {self._made.pop(product)}")
 
     def _ordered(self, wanted: Iterable[type]) -> list[Stage]:

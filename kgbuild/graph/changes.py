@@ -7,14 +7,16 @@ from typing import Any, NamedTuple
 from kgbuild.graph.contents import Contents
 from kgbuild.graph.database import Database
 from kgbuild.graph.folder import Folder
-from kgbuild.graph.implied import implied_classes
+from kgbuild.graph.implied import ImpliedClasses, implied_classes
 from kgbuild.graph.marker import Marker
-from kgbuild.graph.names_as_values import unlinked_titles
+from kgbuild.graph.names_as_values import UNLINKED, unlinked_titles
 from kgbuild.graph.owl import ontology_lines
 from kgbuild.graph.rows import Table, columns
 from kgbuild.graph.schema import (
+    BY_PAGE,
     NAMESAKE,
     PLACE_KEY,
+    STORED,
     Containment,
     Facts,
     Pages,
@@ -22,11 +24,12 @@ from kgbuild.graph.schema import (
     Redirects,
     Spellings,
 )
-from kgbuild.graph.sql import parquet_rows
-from kgbuild.graph.tables import opened
+from kgbuild.graph.sql import no_rows
+from kgbuild.graph.tables import Few, Touched, few, is_among, stored_rows
 from kgbuild.graph.triples import make_triples
 
 _GIVE_NO_TRIPLES = ("evidence", "revision", "timestamp")
+_SUBJECTS = t"FROM subjects"
 
 
 class Changes(NamedTuple):
@@ -36,42 +39,93 @@ class Changes(NamedTuple):
     added: Path
 
 
-def changes(old: Folder, new: Folder, held: Marker, scratch: Path) -> Changes:
+def changes(old: Folder, new: Folder, held: Marker, scratch: Path, touched: Touched) -> Changes:
     """`held` is the marker of the old generation's store. The files are written into `scratch`."""
-    subjects, before = scratch / "subjects.parquet", scratch / "before.parquet"
     found = Changes(scratch / "removed.nt", scratch / "added.nt")
-    old_schema, new_schema = (set(ontology_lines(f.ontology, f.vocabulary)) for f in (old, new))
-    with opened(old, scratch=scratch) as earlier, opened(new, scratch=scratch) as later:
-        later.save(_touched_subjects(later, old, new), subjects)
-        make_triples(earlier, old, Contents(), t"FROM {parquet_rows(subjects)}")
-        make_triples(later, new, Contents(), t"FROM {parquet_rows(subjects)}")
-        earlier.save(t"FROM triples", before)
+    old_schema, new_schema = (
+        set() if old.ontology == new.ontology else set(ontology_lines(f.ontology, f.vocabulary))
+        for f in (old, new)
+    )
+    with Database(scratch=scratch) as db:
+        (_own_triples if touched.is_alone else _affected_triples)(db, old, new, touched.titles)
         marker = held.replacing(
-            Marker.of(earlier, old_schema, t"triples"), Marker.of(later, new_schema, t"triples")
+            Marker.of(db, old_schema - new_schema, t"before"),
+            Marker.of(db, new_schema - old_schema, t"after"),
         )
         new_schema.update(marker.lines(new.vocabulary))
         old_schema.update(held.lines(old.vocabulary))
         for path, triples, schema in (
-            (found.removed, t"FROM {parquet_rows(before)} EXCEPT FROM triples", old_schema - new_schema),
-            (found.added, t"FROM triples EXCEPT FROM {parquet_rows(before)}", new_schema - old_schema),
-        ):  # fmt: skip
-            later.save_lines(t"SELECT concat_ws(' ', s, p, o, '.') FROM ({triples})", path)
+            (found.removed, t"FROM before EXCEPT FROM after", old_schema - new_schema),
+            (found.added, t"FROM after EXCEPT FROM before", new_schema - old_schema),
+        ):
+            db.save_lines(t"SELECT concat_ws(' ', s, p, o, '.') FROM ({triples})", path)
             with path.open("a", encoding="utf-8", newline="") as file:
                 file.writelines(sorted(schema))
     return found
 
 
-def _touched_subjects(db: Database, old: Folder, new: Folder) -> Template:
-    """A query for every title whose triples may differ. `db` has the new generation opened."""
+def _own_triples(db: Database, old: Folder, new: Folder, titles: Few) -> None:
+    """Make `before` and `after` from the pages alone, and from what others say of their entities.
 
-    def differing(
-        table: Table[Any],
-    ) -> Template:
-        earlier = parquet_rows(old.path_of(table))
+    What the rest of the graph would add is the same in both.
+    """
+    db.run(t"""CREATE TABLE subjects AS SELECT entity FROM {stored_rows(new, Facts(), titles)}
+        UNION SELECT title FROM {stored_rows(new, Pages(), titles)}""")
+    entities = is_among("entity", few(db, _SUBJECTS))
+    for table in STORED:
+        db.make(table, t"FROM {no_rows(table.content)}")
+    for name, folder in ((t"before", old), (t"after", new)):
+        db.make(Facts(), t"FROM {stored_rows(folder, Facts())} WHERE {entities}")
+        db.make(Pages(), t"FROM {stored_rows(folder, Pages(), titles)}")
+        _make(name, db, folder, t"FROM {no_rows(ImpliedClasses.content)}")
+
+
+def _affected_triples(db: Database, old: Folder, new: Folder, titles: Few) -> None:
+    """Make `before` and `after`, with the triples of every subject that may differ."""
+    sides = ((t"before", t"old_classes", old), (t"after", t"new_classes", new))
+    for _, classes, folder in sides:
+        accepted = t"(FROM {stored_rows(folder, Facts())} WHERE flag IS NULL)"
+        query = implied_classes(folder.ontology, accepted, stored_rows(folder, Places()))
+        db.run(t"CREATE TABLE {classes} AS {query}")
+    db.run(t"CREATE TABLE subjects AS {_touched_subjects(old, new, titles)}")
+    for name, classes, folder in sides:
+        for table in STORED:
+            if not isinstance(table, Facts):
+                db.view(table, t"FROM {stored_rows(folder, table)}")
+        if folder is old:
+            db.make(Facts(), _naming_subjects(stored_rows(old, Facts())))
+        else:
+            db.run(t"""DELETE FROM facts WHERE {is_among("page", titles)};
+                INSERT INTO facts BY NAME {_naming_subjects(stored_rows(new, Facts(), titles))}""")
+        _make(name, db, folder, t"FROM {classes}")
+
+
+def _naming_subjects(facts: Template) -> Template:
+    """The statements read the facts many times, so those that name no subject are left out first."""
+    return t"""
+        SELECT * EXCLUDE (evidence, mention, confidence) FROM {facts}
+        WHERE entity IN ({_SUBJECTS}) OR page IN ({_SUBJECTS}) OR entity = {NAMESAKE}
+            OR kind IN ('entity', 'text') AND value IN ({_SUBJECTS})
+            OR kind = 'text' AND {UNLINKED} IN ({_SUBJECTS})
+            OR (is_place OR len(within) > 0) AND {PLACE_KEY} IN (SELECT name FROM places)
+    """
+
+
+def _make(name: Template, db: Database, folder: Folder, implied: Template) -> None:
+    make_triples(db, folder, Contents(), _SUBJECTS, implied)
+    db.run(t"ALTER TABLE triples RENAME TO {name}")
+
+
+def _touched_subjects(old: Folder, new: Folder, titles: Few) -> Template:
+    """A query for every title whose triples may differ, if only the rows of these pages do."""
+
+    def differing(table: Table[Any]) -> Template:
+        only = titles if table.label in (by_page.label for by_page in BY_PAGE) else None
+        earlier, later = stored_rows(old, table, only), stored_rows(new, table, only)
         used = ", ".join(name for name in columns(table.content) if name not in _GIVE_NO_TRIPLES)
         return t"""(
-            FROM {earlier} WHERE hash({used:sql}) NOT IN (SELECT hash({used:sql}) FROM {table}) UNION ALL
-            FROM {table} WHERE hash({used:sql}) NOT IN (SELECT hash({used:sql}) FROM {earlier})
+            FROM {earlier} WHERE hash({used:sql}) NOT IN (SELECT hash({used:sql}) FROM {later}) UNION ALL
+            FROM {later} WHERE hash({used:sql}) NOT IN (SELECT hash({used:sql}) FROM {earlier})
         )"""
 
     old_units, new_units = (
@@ -79,29 +133,21 @@ def _touched_subjects(db: Database, old: Folder, new: Folder) -> Template:
         for folder in (old, new)
     )
     units = {unit for _, unit in old_units ^ new_units}
-    # One page's kind can change those of many link targets, by way of a property's range.
-    old_classes, new_classes = (
-        implied_classes(
-            folder.ontology,
-            t"(FROM {parquet_rows(folder.path_of(Facts()))} WHERE flag IS NULL)",
-            parquet_rows(folder.path_of(Places())),
-        )
-        for folder in (old, new)
-    )
+    facts = stored_rows(new, Facts())
     return t"""
-        WITH changed AS MATERIALIZED {differing(Facts())}
+        WITH changed AS MATERIALIZED {differing(Facts())}, moved AS MATERIALIZED {differing(Places())}
         SELECT unnest([entity, if(kind = 'entity', value, entity)]) FROM changed
         UNION {unlinked_titles(old.ontology, t"changed")} UNION {unlinked_titles(new.ontology, t"changed")}
-        UNION SELECT entity FROM facts WHERE page IN (SELECT page FROM changed WHERE entity = {NAMESAKE})
+        UNION SELECT entity FROM {facts} WHERE page IN (SELECT page FROM changed WHERE entity = {NAMESAKE})
         UNION SELECT page FROM changed
         UNION SELECT {NAMESAKE} FROM (SELECT title AS page FROM {differing(Pages())})
-        UNION SELECT entity FROM (({old_classes}) UNION ALL ({new_classes}))
+        -- One page's kind can change those of many link targets, by way of a property's range.
+        UNION SELECT entity FROM (FROM old_classes UNION ALL FROM new_classes)
             GROUP BY entity, class_id HAVING count(*) = 1
-        UNION SELECT place FROM containment WHERE larger IN (SELECT place FROM {differing(Places())})
-        UNION SELECT entity FROM facts WHERE unit IN {units}
-        UNION SELECT entity FROM facts WHERE (is_place OR len(within) > 0)
-            AND {PLACE_KEY} IN (SELECT name FROM {differing(Places())})
+        UNION SELECT place FROM {stored_rows(new, Containment())} WHERE larger IN (SELECT place FROM moved)
+        UNION SELECT entity FROM {facts} WHERE unit IN {units}
+        UNION SELECT entity FROM {facts} WHERE (is_place OR len(within) > 0) AND {PLACE_KEY} IN (SELECT name FROM moved)
         UNION SELECT title FROM {differing(Pages())} UNION SELECT target FROM {differing(Redirects())}
-        UNION SELECT place FROM {differing(Places())} UNION SELECT place FROM {differing(Spellings())}
+        UNION SELECT place FROM moved UNION SELECT place FROM {differing(Spellings())}
         UNION SELECT unnest([place, larger]) FROM {differing(Containment())}
     """

@@ -78,6 +78,11 @@ class Database:
         """)
         return table
 
+    def view[T: Table[Any]](self, table: T, query: Template) -> T:
+        """Like `make`, but nothing is copied. The query gives every column, in order."""
+        self.run(t"CREATE OR REPLACE VIEW {table} AS {query}")
+        return table
+
     def save(self, query: Template, path: Path) -> None:
         options = t"COMPRESSION zstd, COMPRESSION_LEVEL 1, ROW_GROUP_SIZE {_ROW_GROUP}"
         self.run(t"COPY ({query}) TO {path} (FORMAT parquet, {options})")

@@ -6,14 +6,12 @@ import shutil
 from collections.abc import Callable
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from kgbuild.downloads import cache_folder
 from kgbuild.errors import KgbuildError
-from kgbuild.graph.rows import Table
 from kgbuild.graph.vocabulary import Vocabulary
 from kgbuild.kog.model import Ontology
 from kgbuild.sources.page import Site
@@ -90,9 +88,6 @@ class Folder:
             # Derived like a store, so that the stored files are never touched.
             folder.data = folder.derived(f"format-{FORMAT}", partial(migrate, folder.data))
         return folder
-
-    def path_of(self, table: Table[Any]) -> Path:
-        return self.data / f"{table.label}.parquet"
 
     @cached_property
     def ontology(self) -> Ontology:

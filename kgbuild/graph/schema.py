@@ -128,7 +128,8 @@ NAMESAKE = t"page || {PART} || page || ' (namesake)'"
 """The entity of a `page` whose title the wiki uses for a place, as of a musical called Chicago."""
 IN_ROW = t"(record NOTNULL AND NOT stands_alone AND template IS NULL)"
 """Whether a fact is a cell of a table or list. It says nothing of the page's subject itself."""
+BY_PAGE: list[Table[Any]] = [Facts(), Conflicts(), OpenTriples(), Pages(), Versions()]
+"""The tables whose first column is the title of the page that a row is from."""
 STORED: list[Table[Any]] = [
-    Facts(), Conflicts(), OpenTriples(), Pages(), Versions(), Redirects(), CategoryPages(),
-    Expectations(), KeyRoles(), Places(), Spellings(), Containment(),
+    *BY_PAGE, Redirects(), CategoryPages(), Expectations(), KeyRoles(), Places(), Spellings(), Containment(),
 ]  # fmt: skip

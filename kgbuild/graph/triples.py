@@ -41,18 +41,27 @@ def accepted_facts(prose: bool) -> Template:
 
 
 def make_triples(
-    db: Database, folder: Folder, contents: Contents, only: Template | None = None
+    db: Database,
+    folder: Folder,
+    contents: Contents,
+    only: Template | None = None,
+    implied: Template | None = None,
 ) -> None:
     """In an opened graph, make the table `triples` of distinct N-Triples terms.
 
-    `only` is a query for the titles of the subjects that are wanted.
+    `only` is a query for the titles of the subjects that are wanted, and `implied` gives the
+    `ImpliedClasses` if they are known.
     """
-    terms = as_terms(folder, statements(db, folder, contents, only))
+    terms = as_terms(folder, statements(db, folder, contents, only, implied))
     db.run(t"CREATE OR REPLACE TABLE triples AS {terms}; DROP TABLE valued")
 
 
 def statements(
-    db: Database, folder: Folder, contents: Contents, only: Template | None = None
+    db: Database,
+    folder: Folder,
+    contents: Contents,
+    only: Template | None = None,
+    implied: Template | None = None,
 ) -> Template:
     """A query for all that `as_terms` makes the graph's triples of. It may repeat some."""
     db.run(t"""
@@ -62,7 +71,7 @@ def statements(
     """)
     parts = _statements(db, folder.ontology, contents) + _descriptions(folder, contents)
     if contents.inferred:
-        parts += _background(db, folder.ontology)
+        parts += _background(db, folder.ontology, implied)
     if contents.provenance:
         parts.append(provenance(t"chosen", bool(folder.manifest.site.url)))
     return joined(" UNION ALL ", (t"({part})" for part in parts))
@@ -114,9 +123,9 @@ def _statements(db: Database, ontology: Ontology, contents: Contents) -> list[Te
     ]
 
 
-def _background(db: Database, ontology: Ontology) -> list[Template]:
+def _background(db: Database, ontology: Ontology, known: Template | None) -> list[Template]:
     """What no page states: where places lie, and the classes of things that are only linked to."""
-    implied = db.make(ImpliedClasses(), implied_classes(ontology, t"allowed", t"places"))
+    implied = db.make(ImpliedClasses(), known or implied_classes(ontology, t"allowed", t"places"))
     parts = [
         t"SELECT 'entity', place, 'kgb:within', 'entity', larger FROM containment WHERE wanted(place)",
         t"""SELECT 'entity', entity, {TYPE}, 'class', above

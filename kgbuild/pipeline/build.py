@@ -69,6 +69,7 @@ STAGES: tuple[Callable[..., object], ...] = (
     # The extractors' stages come here.
     gathering.gather_pages,
     gathering.gather_facts,
+    gathering.gather_conflicts,
     gathering.gather_open_triples,
     naming.list_names,
     placing.survey_places,
@@ -79,6 +80,7 @@ STAGES: tuple[Callable[..., object], ...] = (
     locating.locate_places,
     finishing.finish_ontology,
     summarising.summarise,
+    storing.find_touched,
     storing.write_draft,
     storing.fill_store,
 )

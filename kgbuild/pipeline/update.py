@@ -6,19 +6,23 @@ from pathlib import Path
 
 import msgspec
 
+from kgbuild.engine.plan import Stage
 from kgbuild.engine.report import Report
 from kgbuild.engine.workers import Workers
 from kgbuild.graph.changes import Changes
 from kgbuild.graph.database import Database
 from kgbuild.graph.folder import MODELS, SETTINGS_FILE, Folder
 from kgbuild.graph.locking import writing
-from kgbuild.graph.schema import Pages, Versions
+from kgbuild.graph.schema import OpenTriples, Pages, Versions
+from kgbuild.graph.tables import few, is_among
 from kgbuild.pipeline.build import planned, published
 from kgbuild.stages.earlier import Earlier
 from kgbuild.stages.inducing import Induced
+from kgbuild.stages.patching import Patch, apply_patch, summarise_patch, try_patch
 from kgbuild.stages.reading import Articles
 from kgbuild.stages.settings import Settings
 from kgbuild.stages.storing import Generation
+from kgbuild.stages.versions import Replaced
 
 _log = logging.getLogger(__name__)
 
@@ -40,27 +44,37 @@ def update(
         settings = msgspec.json.decode((old.data / SETTINGS_FILE).read_bytes(), type=Settings)
         settings.prose.models = str(old.data / MODELS)
         with planned(root, dumps, settings, workers, earlier, Induced(old.ontology)) as plan:
-            plan.make(Generation, Articles, Pages, Versions)
-            counts = _counts(
-                plan.get(Articles), plan.get(Pages), plan.get(Versions), earlier, plan.get(Database)
-            )
+            plan.add([Stage.of(try_patch), Stage.of(count_pages)])
+            # What is made of the changed pages is small, and the stages that follow read it through views.
+            plan.make(Patch, PageCounts, OpenTriples, keep=True)
+            if is_patch := plan.get(Patch).titles is not None:
+                plan.add([Stage.of(apply_patch), Stage.of(summarise_patch)])
+            plan.make(Generation, keep=is_patch)
             generation, report = plan.get(Generation), plan.get(Report)
             assert generation.changes
             for line in (*report.notes, *(f"Skipped {line}" for line in report.log)):
                 _log.warning("%s", line)
             follow(published(generation.folder), generation.changes)
-            return counts
+            return dict(plan.get(PageCounts))
 
 
-def _counts(
-    read: Articles, pages: Pages, versions: Versions, earlier: Earlier, db: Database
-) -> dict[str, int]:
-    before, after = t"SELECT title FROM {earlier.rows(Pages)}", t"SELECT title FROM {pages}"
-    redirects = t"WHERE target NOTNULL AND NOT is_deleted"
+class PageCounts(dict[str, int]):
+    """How many pages an update adds, changes and removes."""
+
+
+def count_pages(
+    read: Articles, replaced: Replaced, versions: Versions, earlier: Earlier, db: Database
+) -> PageCounts:
+    only = few(db, t"FROM {replaced}")
+    before = t"SELECT title FROM {earlier.rows(Pages, only)} SEMI JOIN {replaced} USING (title)"
+    after = t"SELECT title FROM {read}"
+    redirects = t"WHERE target NOTNULL AND NOT is_deleted AND {is_among('title', only)}"
     titles = {
-        "pages added": t"SELECT title FROM {read} EXCEPT {before}",
-        "changed": t"SELECT title FROM {read} INTERSECT {before}",
+        "pages added": t"{after} EXCEPT {before}",
+        "changed": t"{after} INTERSECT {before}",
         "removed": t"""{before} UNION (SELECT title FROM {earlier.rows(Versions)} {redirects}
             EXCEPT SELECT title FROM {versions} {redirects}) EXCEPT {after}""",
     }
-    return {name: db.one(t"SELECT count(*) FROM ({query})") for name, query in titles.items()}
+    return PageCounts(
+        {name: db.one(t"SELECT count(*) FROM ({query})") for name, query in titles.items()}
+    )

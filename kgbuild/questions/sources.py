@@ -10,7 +10,8 @@ from kgbuild.graph.database import Database
 from kgbuild.graph.folder import Folder
 from kgbuild.graph.iris import page_address
 from kgbuild.graph.schema import Facts
-from kgbuild.graph.sql import joined, parquet_rows
+from kgbuild.graph.sql import joined
+from kgbuild.graph.tables import stored_rows
 from kgbuild.graph.vocabulary import short_title
 from kgbuild.questions.meaning import Relation
 from kgbuild.values.dates import show_date
@@ -52,7 +53,7 @@ class Sources:
             return
         wanted = joined(", ", (t"{title}" for title in sorted(titles)))
         with Database(threads=1) as db:
-            rows = db.rows(t"""SELECT {", ".join(Row._fields):sql} FROM {parquet_rows(folder.path_of(Facts()))}
+            rows = db.rows(t"""SELECT {", ".join(Row._fields):sql} FROM {stored_rows(folder, Facts())}
                 WHERE entity IN ({wanted}) AND flag IS NULL AND ({prose} OR origin <> 'prose')
                 ORDER BY confidence DESC, property, value, record, evidence""")
         for row in map(Row._make, rows):

@@ -9,7 +9,8 @@ from kgbuild.graph.database import Database
 from kgbuild.graph.folder import Folder
 from kgbuild.graph.rows import Table
 from kgbuild.graph.schema import Versions
-from kgbuild.graph.sql import no_rows, parquet_rows
+from kgbuild.graph.sql import no_rows
+from kgbuild.graph.tables import Few, stored_rows
 
 # Margins, since a dump is written while its wiki is edited, and an edit may show late on a replica.
 _DUMPING_HOURS, _SAVING_HOURS = 72, 1
@@ -23,6 +24,7 @@ class Earlier(Struct):
     """Whether to remove every page that the sources lack."""
     live_at: str | None = None
     """The time on a live wiki, if the sources hold all that it has changed until then."""
+    kept: set[str] = set()
 
     def complete_until(self, versions: Versions, db: Database) -> str:
         """The time before which the new graph, with these versions, has all of its wiki's changes."""
@@ -32,8 +34,20 @@ class Earlier(Struct):
             return complete_until(self.folder, db)
         return _dumped_at(t"{versions}", db)
 
-    def rows(self, table: type[Table[Any]]) -> Template:
-        return parquet_rows(self.folder.path_of(table())) if self.folder else no_rows(table.content)
+    def rows(self, table: type[Table[Any]], only: Few = None) -> Template:
+        return stored_rows(self.folder, table(), only) if self.folder else no_rows(table.content)
+
+    def updated[T: Table[Any]](self, table: T, rows: Template, db: Database) -> T:
+        """In an update it is a view, so that the earlier graph's rows are not copied."""
+        return db.view(table, rows) if self.folder else db.make(table, rows)
+
+    def keep[T: Table[Any]](self, table: T, db: Database) -> T:
+        """The table as it was. The new generation shares its file."""
+        self.kept.add(table.label)
+        return db.view(table, t"FROM {self.rows(type(table))}")
+
+    def has_kept(self, table: Table[Any]) -> bool:
+        return table.label in self.kept
 
 
 def complete_until(graph: Folder, db: Database) -> str:

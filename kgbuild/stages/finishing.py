@@ -14,7 +14,7 @@ from kgbuild.stages.checking import Checked
 
 _PHRASES_AS_ALIASES = 3
 # As graph/terms.py decides it.
-_IS_DOUBLE = t"length(value) > 19 OR length(split_part(value, '.', 1)) > 18"
+IS_DOUBLE = t"length(value) > 19 OR length(split_part(value, '.', 1)) > 18"
 
 
 class RelationPhrases(dict[str, list[str]]):
@@ -47,7 +47,7 @@ def finish_ontology(
 def _describe_values(ontology: Ontology, facts: Facts, db: Database) -> None:
     rows = db.rows(t"""
         SELECT above, list_sort(list(DISTINCT coalesce(unit, '')) FILTER (is_number)),
-            bool_or(record NOTNULL), bool_or(is_number AND ({_IS_DOUBLE}))
+            bool_or(record NOTNULL), bool_or(is_number AND ({IS_DOUBLE}))
         FROM (SELECT *, kind IN ('number', 'quantity', 'money') AS is_number FROM {facts} WHERE flag IS NULL)
         JOIN {superproperties(db, ontology, facts)} ON {ON_PROPERTY} GROUP BY ALL
     """)

@@ -39,12 +39,15 @@ from kgbuild.graph.schema import (
     Versions,
 )
 from kgbuild.graph.serialising import convert
-from kgbuild.graph.tables import save_table
+from kgbuild.graph.sql import joined
+from kgbuild.graph.tables import Touched, few, save_layer, save_table, share_table
 from kgbuild.kog.model import Ontology
-from kgbuild.kog.typer import save_typer
+from kgbuild.kog.typer import TYPER_FILE, save_typer
+from kgbuild.output_files import link_or_copy
 from kgbuild.stages.classifying import WikiTyper
 from kgbuild.stages.earlier import Earlier
 from kgbuild.stages.settings import ProseSettings, Settings
+from kgbuild.stages.versions import Replaced
 from kgbuild.stages.wiki import Wiki
 from kgbuild.store.oxigraph import (
     OxigraphStore,
@@ -53,6 +56,8 @@ from kgbuild.store.oxigraph import (
     store_name,
     store_path,
 )
+
+_TURTLE_FILE = "ontology.ttl"
 
 
 class ModelFolder(Struct):
@@ -80,12 +85,28 @@ def copy_models(settings: ProseSettings, work: Work) -> ModelFolder:
     return models
 
 
+def find_touched(
+    facts: Facts, conflicts: Conflicts, replaced: Replaced, earlier: Earlier, db: Database
+) -> Touched:
+    """Besides the pages that were replaced, those whose links or flags have changed with them."""
+    if not earlier.folder or few(db, t"FROM {replaced}") is None:
+        return Touched(None)
+    differing = (
+        t"""SELECT page FROM (
+            SELECT page, hash(f)::HUGEINT AS sum FROM {table} f
+            UNION ALL SELECT page, -hash(f)::HUGEINT FROM {earlier.rows(type(table))} f
+        ) GROUP BY page HAVING sum(sum) <> 0"""
+        for table in (facts, conflicts)
+    )
+    return Touched(few(db, joined(" UNION ALL ", [t"FROM {replaced}", *differing])))
+
+
 def write_draft(
     facts: Facts, conflicts: Conflicts, open_triples: OpenTriples, pages: Pages, versions: Versions,
     redirects: Redirects, categories: CategoryPages, expectations: Expectations, places: Places,
     spellings: Spellings, containment: Containment, ontology: Ontology, summary: Summary, wiki: Wiki, typer: WikiTyper,
     models: ModelFolder, settings: Settings, earlier: Earlier, work: Work, db: Database, workers: Workers,
-    roles: KeyRoles, report: Report,
+    roles: KeyRoles, touched: Touched, report: Report,
 ) -> Folder:  # fmt: skip
     """Everything but the triple store."""
     workers.release()
@@ -96,16 +117,26 @@ def write_draft(
     draft = Folder(work.folder.parent, manifest)
     draft.data.mkdir()
     draft.ontology = ontology
+    old = earlier.folder
     with workers.step("Writing facts"):
+        by_page = [facts, conflicts, open_triples, pages, versions]
+        if old and touched.titles is not None and save_layer(db, old, draft, touched.titles):
+            by_page = []
         for table in (
-            facts, conflicts, open_triples, pages, versions, redirects, categories, expectations,
-            roles, places, spellings, containment,
-        ):  # fmt: skip
-            save_table(db, table, draft.path_of(table))
-    (draft.data / ONTOLOGY_FILE).write_bytes(msgspec.json.encode(ontology))
-    with (draft.data / "ontology.ttl").open("wb") as output:
-        lines = "".join(ontology_lines(ontology, draft.vocabulary)).encode()
-        convert(lines, output, "turtle", draft.vocabulary)
+            *by_page,
+            redirects,
+            categories,
+            expectations,
+            roles,
+            places,
+            spellings,
+            containment,
+        ):
+            if old and earlier.has_kept(table):
+                share_table(table, old, draft)
+            else:
+                save_table(db, table, draft)
+    _write_ontology(draft, old)
     log = (
         (earlier.folder.data / SKIPPED_FILE).read_text("utf-8").splitlines()
         if earlier.folder
@@ -121,19 +152,35 @@ def write_draft(
     )
     (draft.data / SETTINGS_FILE).write_bytes(msgspec.json.encode(lasting))
     shutil.copy(wiki.path, draft.data)
-    save_typer(typer.load(), draft.data)
+    if old and (old.data / TYPER_FILE).exists():
+        link_or_copy(old.data / TYPER_FILE, draft.data / TYPER_FILE)
+    else:
+        save_typer(typer.load(), draft.data)
     if models.path.exists():
-        shutil.copytree(models.path, draft.data / MODELS)
+        shutil.copytree(models.path, draft.data / MODELS, copy_function=link_or_copy)
     return draft
 
 
-def fill_store(draft: Folder, earlier: Earlier, work: Work, workers: Workers) -> Generation:
+def _write_ontology(draft: Folder, old: Folder | None) -> None:
+    if old and old.manifest.format == FORMAT and old.ontology == draft.ontology:
+        for name in (ONTOLOGY_FILE, _TURTLE_FILE):
+            link_or_copy(old.data / name, draft.data / name)
+        return
+    (draft.data / ONTOLOGY_FILE).write_bytes(msgspec.json.encode(draft.ontology))
+    with (draft.data / _TURTLE_FILE).open("wb") as output:
+        lines = "".join(ontology_lines(draft.ontology, draft.vocabulary)).encode()
+        convert(lines, output, "turtle", draft.vocabulary)
+
+
+def fill_store(
+    draft: Folder, touched: Touched, earlier: Earlier, work: Work, workers: Workers
+) -> Generation:
     """A build loads a new store. An update patches a copy of the earlier one."""
     old, name = earlier.folder, store_name(Contents())
     with workers.step("Updating the store" if old else "Loading the store"):
         if not old:
             draft.derived(name, lambda target: load_store(draft, target, workers.jobs, work.folder))
             return Generation(draft, None)
-        changed = changes(old, draft, OxigraphStore(old).marker(), work.folder)
+        changed = changes(old, draft, OxigraphStore(old).marker(), work.folder, touched)
         draft.derived(name, lambda target: copy_with_changes(store_path(old), target, *changed))
         return Generation(draft, changed)

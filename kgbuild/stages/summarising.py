@@ -1,6 +1,7 @@
 """What a build found and skipped, for its user."""
 
 from collections import Counter
+from string.templatelib import Template
 
 from msgspec.structs import replace
 
@@ -22,18 +23,11 @@ def summarise(
     wiki: Wiki, earlier: Earlier, db: Database, report: Report,
 ) -> Summary:  # fmt: skip
     """An update counts the graph anew, and keeps the rest of the build's summary."""
-    stated = t"(FROM {facts} WHERE flag IS DISTINCT FROM {SUGGESTION})"
-    by_extractor = dict(
-        db.rows(t"SELECT extractor, count(*) FROM {stated} GROUP BY ALL ORDER BY 2 DESC, 1")
-    )
+    of_facts, by_extractor = count_facts(t"{facts}", t"{conflicts}", t"{open_triples}", db=db)
     counts = {
         "articles": db.one(t"SELECT count(*) FROM {pages}"),
         "redirects": report.counts["redirects"],
-        "facts": sum(by_extractor.values()),
-        "flagged facts": db.one(t"SELECT count(flag) FROM {stated}"),
-        "suggestions": db.one(t"SELECT count(*) FROM {facts} WHERE flag = {SUGGESTION}"),
-        "open triples": db.one(t"SELECT count(*) FROM {open_triples}"),
-        "conflicts": db.one(t"SELECT count(*) FROM {conflicts}"),
+        **of_facts,
         "classes": len(ontology.classes),
         "template classes": sum(bool(known.templates) for known in ontology.classes.values()),
         "properties": len(ontology.properties),
@@ -59,6 +53,24 @@ def summarise(
         dict(unrendered[:_REPORTED_TEMPLATES]),
         notes,
     )
+
+
+def count_facts(
+    facts: Template, conflicts: Template, open_triples: Template, *, db: Database
+) -> tuple[dict[str, int], dict[str, int]]:
+    """The summary's counts of these rows, and the facts by extractor."""
+    stated = t"(FROM {facts} WHERE flag IS DISTINCT FROM {SUGGESTION})"
+    by_extractor = dict(
+        db.rows(t"SELECT extractor, count(*) FROM {stated} GROUP BY ALL ORDER BY 2 DESC, 1")
+    )
+    counts = {
+        "facts": sum(by_extractor.values()),
+        "flagged facts": db.one(t"SELECT count(flag) FROM {stated}"),
+        "suggestions": db.one(t"SELECT count(*) FROM {facts} WHERE flag = {SUGGESTION}"),
+        "open triples": db.one(t"SELECT count(*) FROM {open_triples}"),
+        "conflicts": db.one(t"SELECT count(*) FROM {conflicts}"),
+    }
+    return counts, by_extractor
 
 
 def _nothing_found(report: Report, skipped: dict[str, int]) -> KgbuildError:

@@ -9,7 +9,8 @@ from kgbuild.engine.workers import Workers
 from kgbuild.errors import KgbuildError
 from kgbuild.graph.database import Database
 from kgbuild.graph.rows import Table
-from kgbuild.graph.schema import CategoryPages, Redirects, Versions
+from kgbuild.graph.schema import CategoryPages, Redirects, VersionRow, Versions
+from kgbuild.graph.tables import few, is_among
 from kgbuild.stages.earlier import Earlier
 from kgbuild.stages.scanning import SeenVersion, VersionFiles
 from kgbuild.stages.selection import Selector, TagFiles
@@ -23,6 +24,9 @@ _TITLES_NAMED = 10
 
 class Fresh(Table[SeenVersion]):
     """The versions in the dumps that the graph takes."""
+
+
+class _NewVersions(Table[VersionRow]): ...
 
 
 class TitleRow(Struct):
@@ -40,9 +44,11 @@ class Replaced(Table[TitleRow]):
 def choose_versions(
     files: VersionFiles, scanned: WikiShards, wiki: Wiki, earlier: Earlier, db: Database, report: Report
 ) -> tuple[Versions, Fresh, Replaced]:  # fmt: skip
-    seen, known = files.of(scanned.shards), earlier.rows(Versions)
+    seen = files.of(scanned.shards)
     normal = Titles(wiki.load().site).resolve
     deleted = db.make(Deleted(), (TitleRow(normal(title)[1] or title) for title in earlier.deleted))
+    named = t"SELECT title FROM {seen} UNION ALL FROM {deleted}"
+    known = earlier.rows(Versions, few(db, named) if earlier.folder and not earlier.whole else None)
     if unknown := db.column(t"""
         FROM {deleted} EXCEPT SELECT title FROM {known} WHERE NOT is_deleted
         EXCEPT SELECT title FROM {seen} ORDER BY 1
@@ -65,15 +71,38 @@ def choose_versions(
         QUALIFY 1 = row_number() OVER (
             PARTITION BY title ORDER BY new.timestamp DESC, new.revision DESC, shard DESC, position DESC)
     """)  # fmt: skip
-    versions = db.make(Versions(), t"""
+    replaced = db.make(Replaced(), t"SELECT title FROM {fresh} UNION FROM {deleted}")
+    changed = db.make(_NewVersions(), t"""
         SELECT title, timestamp, revision, target, false AS is_deleted FROM {fresh} UNION ALL
-        SELECT * REPLACE (is_deleted OR title IN (FROM {deleted}) AS is_deleted)
-        FROM {known} ANTI JOIN {fresh} USING (title)
+        SELECT * REPLACE (true AS is_deleted) FROM {known} SEMI JOIN {deleted} USING (title)
     """)  # fmt: skip
-    return versions, fresh, db.make(Replaced(), t"SELECT title FROM {fresh} UNION FROM {deleted}")
+    others = t"FROM {earlier.rows(Versions)} WHERE title NOT IN (FROM {replaced})"
+    return earlier.updated(Versions(), t"FROM {changed} UNION ALL {others}", db), fresh, replaced
 
 
-def follow_redirects(versions: Versions, db: Database, report: Report) -> Redirects:
+def follow_redirects(
+    versions: Versions, replaced: Replaced, earlier: Earlier, db: Database, report: Report
+) -> Redirects:
+    is_same = earlier.folder and not _changes_a_redirect(versions, replaced, earlier, db)
+    redirects = earlier.keep(Redirects(), db) if is_same else _followed(versions, db)
+    report.counts["redirects"] = db.one(t"SELECT count(*) FROM {redirects}")
+    return redirects
+
+
+def _changes_a_redirect(
+    versions: Versions, replaced: Replaced, earlier: Earlier, db: Database
+) -> bool:
+    if (titles := few(db, t"FROM {replaced}")) is None:
+        return True
+    before, after = (
+        db.rows(t"""SELECT title, target FROM {rows}
+            WHERE {is_among("title", titles)} AND target NOTNULL AND NOT is_deleted ORDER BY title""")
+        for rows in (earlier.rows(Versions), versions)
+    )
+    return before != after
+
+
+def _followed(versions: Versions, db: Database) -> Redirects:
     redirects = db.make(
         Redirects(),
         t"SELECT title, target FROM {versions} WHERE target <> title AND NOT is_deleted",
@@ -84,7 +113,6 @@ def follow_redirects(versions: Versions, db: Database, report: Report) -> Redire
             WHERE next.title = first.target
         """)
     db.run(t"DELETE FROM {redirects} WHERE target IN (SELECT title FROM {redirects})")  # loops
-    report.counts["redirects"] = db.one(t"SELECT count(*) FROM {redirects}")
     return redirects
 
 

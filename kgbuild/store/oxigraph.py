@@ -1,6 +1,5 @@
 """The embedded store, derived from a graph's tables."""
 
-import os
 import shutil
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
@@ -11,6 +10,7 @@ from kgbuild.errors import KgbuildError
 from kgbuild.graph.contents import Contents
 from kgbuild.graph.folder import Folder
 from kgbuild.graph.marker import MARKER_QUERY, Marker
+from kgbuild.output_files import link_or_copy
 from kgbuild.store.protocol import Table, syntax_error, text_of, to_table
 
 _DEFAULT = Contents()
@@ -54,12 +54,7 @@ def store_name(contents: Contents) -> str:
 def copy_with_changes(source: Path, target: Path, removed: Path, added: Path) -> None:
     """The copy shares the store's unchanging files, so its cost is that of the changes."""
     for file in source.iterdir():
-        try:
-            os.link(file, target / file.name) if file.suffix == ".sst" else shutil.copy(
-                file, target
-            )
-        except OSError:  # a file system without hard links
-            shutil.copy(file, target)
+        (link_or_copy if file.suffix == ".sst" else shutil.copyfile)(file, target / file.name)
     store = pyoxigraph.Store(str(target))
     for quad in pyoxigraph.parse(path=removed, format=pyoxigraph.RdfFormat.N_TRIPLES, lenient=True):
         store.remove(quad)

@@ -11,7 +11,7 @@ from kgbuild.extractors.prose.reconciling import IS_STATED
 from kgbuild.fact import Fact
 from kgbuild.graph.database import Database
 from kgbuild.graph.schema import Facts
-from kgbuild.graph.sql import parquet_rows
+from kgbuild.graph.tables import stored_rows
 from kgbuild.sources.dump import Dump
 from kgbuild.sources.page import Site
 
@@ -26,7 +26,7 @@ def test_the_default_graph_restores_cut_infoboxes_precisely(real_data, tmp_path)
     graph = kgbuild.build(cut, tmp_path / "graph", extract="infobox,kylin,woe", jobs=1)
     with Database() as db:
         rows = db.column(t"""
-            SELECT to_json(f) FROM {parquet_rows(graph.folder.path_of(Facts()))} f
+            SELECT to_json(f) FROM {stored_rows(graph.folder, Facts())} f
             WHERE {IS_STATED} AND flag IS NULL
         """)
     found = [msgspec.json.decode(row, type=Fact) for row in rows]
