@@ -13,7 +13,6 @@ from kgbuild.graph.names_as_values import UNLINKED, unlinked_titles
 from kgbuild.graph.owl import ontology_lines
 from kgbuild.graph.rows import Table, columns
 from kgbuild.graph.schema import (
-    BY_PAGE,
     NAMESAKE,
     PLACE_KEY,
     STORED,
@@ -25,7 +24,7 @@ from kgbuild.graph.schema import (
     Spellings,
 )
 from kgbuild.graph.sql import no_rows
-from kgbuild.graph.tables import Few, Touched, few, is_among, stored_rows
+from kgbuild.graph.tables import Few, Touched, few, is_among, is_by_page, stored_rows
 from kgbuild.graph.triples import make_triples
 
 _GIVE_NO_TRIPLES = ("evidence", "revision", "timestamp")
@@ -120,7 +119,7 @@ def _touched_subjects(old: Folder, new: Folder, titles: Few) -> Template:
     """A query for every title whose triples may differ, if only the rows of these pages do."""
 
     def differing(table: Table[Any]) -> Template:
-        only = titles if table.label in (by_page.label for by_page in BY_PAGE) else None
+        only = titles if is_by_page(table) else None
         earlier, later = stored_rows(old, table, only), stored_rows(new, table, only)
         used = ", ".join(name for name in columns(table.content) if name not in _GIVE_NO_TRIPLES)
         return t"""(

@@ -23,7 +23,7 @@ class Database:
         self._scratch = tempfile.TemporaryDirectory(prefix="kgbuild-", dir=scratch)
         self.scratch = Path(self._scratch.name)
         self.connection = duckdb.connect(config={"temp_directory": str(self.scratch)})
-        self.run("SET preserve_insertion_order = false")
+        self.run("SET preserve_insertion_order = false; SET parquet_metadata_cache = true")
         # In a notebook without ipywidgets the bar is off, and DuckDB refuses even to set it so.
         if self.one("SELECT current_setting('enable_progress_bar')"):
             self.run("SET enable_progress_bar = false")

@@ -44,6 +44,8 @@ class Manifest(Struct):
     summary: Summary
     complete_until: str = ""
     """The graph has every change that its wiki made before this time. Empty if that is unknown."""
+    is_layered: bool = False
+    """Whether the tables have a layer of updated pages."""
 
 
 class _Format(Struct):

@@ -58,13 +58,17 @@ def key_of(table: Table[Any]) -> Identifier:
     return Identifier(next(iter(columns(table.content))))
 
 
+def is_by_page(table: Table[Any]) -> bool:
+    return type(table) in map(type, BY_PAGE)
+
+
 def stored_rows(folder: Folder, table: Table[Any], only: Few = None) -> Template:
     """A table as the generation has it, or its rows of `only` some pages."""
     wanted = is_among(key_of(table), only)
     rows = t"FROM {parquet_rows(_file(folder, table))} WHERE {wanted}"
-    if (layer := _layer_file(folder, table)).exists():
+    if folder.manifest.is_layered and is_by_page(table):
         rows += t""" AND {key_of(table)} NOT IN (FROM {parquet_rows(_titles_file(folder))})
-            UNION ALL FROM {parquet_rows(layer)} WHERE {wanted}"""
+            UNION ALL FROM {parquet_rows(_layer_file(folder, table))} WHERE {wanted}"""
     return t"({rows})"
 
 
@@ -89,19 +93,19 @@ def share_table(table: Table[Any], old: Folder, new: Folder) -> None:
 
 def save_layer(db: Database, old: Folder, new: Folder, touched: list[str]) -> bool:
     """Store the tables `BY_PAGE`, which differ from `old` only in these pages. False if too many do."""
-    has_layer = _titles_file(old).exists()
     titles = t"SELECT unnest({touched}::VARCHAR[]) AS title"
-    if has_layer:
+    if old.manifest.is_layered:
         titles += t" UNION FROM {parquet_rows(_titles_file(old))}"
     if few(db, titles) is None:
         return False
+    new.manifest.is_layered = True
     _titles_file(new).parent.mkdir()
     db.save(titles, _titles_file(new))
     for table in BY_PAGE:
         share_table(table, old, new)
         is_touched = is_among(key_of(table), touched)
         rows = t"FROM {table} WHERE {is_touched}"
-        if has_layer:
+        if old.manifest.is_layered:
             rows += (
                 t" UNION ALL FROM {parquet_rows(_layer_file(old, table))} WHERE NOT {is_touched}"
             )

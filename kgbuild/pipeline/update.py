@@ -8,7 +8,7 @@ import msgspec
 
 from kgbuild.engine.plan import Stage
 from kgbuild.engine.report import Report
-from kgbuild.engine.workers import Workers
+from kgbuild.engine.workers import Workers, collector_paused
 from kgbuild.graph.changes import Changes
 from kgbuild.graph.database import Database
 from kgbuild.graph.folder import MODELS, SETTINGS_FILE, Folder
@@ -38,7 +38,7 @@ def update(
     `start` gives the dumps to apply to the graph as it is once it is locked.
     `follow` gets the published graph and its changes.
     """
-    with writing(root):
+    with writing(root), collector_paused():
         old = Folder.open(root)
         dumps, earlier = start(old)
         settings = msgspec.json.decode((old.data / SETTINGS_FILE).read_bytes(), type=Settings)

@@ -59,14 +59,16 @@ def count_facts(
     facts: Template, conflicts: Template, open_triples: Template, *, db: Database
 ) -> tuple[dict[str, int], dict[str, int]]:
     """The summary's counts of these rows, and the facts by extractor."""
-    stated = t"(FROM {facts} WHERE flag IS DISTINCT FROM {SUGGESTION})"
-    by_extractor = dict(
-        db.rows(t"SELECT extractor, count(*) FROM {stated} GROUP BY ALL ORDER BY 2 DESC, 1")
-    )
+    rows = db.rows(t"""
+        SELECT extractor, count(*) FILTER (flag IS DISTINCT FROM {SUGGESTION}),
+            count(*) FILTER (flag <> {SUGGESTION}), count(*) FILTER (flag = {SUGGESTION})
+        FROM {facts} GROUP BY ALL ORDER BY 2 DESC, 1
+    """)
+    by_extractor = {extractor: stated for extractor, stated, _, _ in rows if stated}
     counts = {
         "facts": sum(by_extractor.values()),
-        "flagged facts": db.one(t"SELECT count(flag) FROM {stated}"),
-        "suggestions": db.one(t"SELECT count(*) FROM {facts} WHERE flag = {SUGGESTION}"),
+        "flagged facts": sum(flagged for _, _, flagged, _ in rows),
+        "suggestions": sum(suggested for *_, suggested in rows),
         "open triples": db.one(t"SELECT count(*) FROM {open_triples}"),
         "conflicts": db.one(t"SELECT count(*) FROM {conflicts}"),
     }
