@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from kgbuild.values.geography import CITY, CONTINENT, COUNTRY, DIVISION, Geography, Place
 from kgbuild.wikitext.titles import unqualified
 
+REMEMBERED_ADDRESSES = 1 << 16
 _STATE_CODE = 2  # letters
 _POSTCODE = re.compile(r"(?<=\w) \d{4,5}(?:-\d+)?$")
 _EARLIER_STATE = re.compile(r"(?:[\w']+ )*(?:Kingdom|Republic|Duchy|Principality) of (?:the )?(.+)")
@@ -24,9 +25,9 @@ class Atlas:
 
     def __init__(self, geography: Geography, is_real: Callable[[str], bool]) -> None:
         self.geography, self._is_real = geography, is_real
-        self.identify = cache(self._identify)
+        self.identify = lru_cache(REMEMBERED_ADDRESSES)(self._identify)
         self.around = cache(geography.around)
-        self.address = cache(self._address)
+        self.address = lru_cache(REMEMBERED_ADDRESSES)(self._address)
 
     def named(self, name: str) -> list[Place]:
         return self.geography.named(name) if self._is_real(name) else []

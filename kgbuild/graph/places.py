@@ -3,10 +3,10 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-from kgbuild.graph.atlas import Address, Atlas
+from kgbuild.graph.atlas import REMEMBERED_ADDRESSES, Address, Atlas
 from kgbuild.values.geography import CITY, COUNTRY, Place
 from kgbuild.wikitext.titles import unqualified
 
@@ -51,7 +51,8 @@ class Gazetteer:
         taken: Container[str] = (),
     ) -> None:  # fmt: skip
         self.mentions, self.atlas, self._titles, self._taken = mentions, atlas, titles, taken
-        self.place, self.title = cache(self._place), cache(self._free_title)
+        self.place = lru_cache(REMEMBERED_ADDRESSES)(self._place)
+        self.title = cache(self._free_title)
         self._links: dict[str, list[PlaceMention]] = defaultdict(list)
         for mention in mentions:
             if mention.is_link:

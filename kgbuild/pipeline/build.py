@@ -26,13 +26,13 @@ from kgbuild.stages import (
     ambiguity,
     checking,
     classifying,
+    disk,
     finishing,
     gathering,
     histories,
     inducing,
     key_roles,
     linking,
-    locating,
     naming,
     placing,
     reading,
@@ -70,13 +70,12 @@ STAGES: tuple[Callable[..., object], ...] = (
     gathering.gather_pages,
     gathering.gather_facts,
     gathering.gather_open_triples,
+    disk.free_disk,
     naming.list_names,
-    placing.survey_places,
-    placing.place_names,
+    placing.resolve_places,
     linking.link_texts,
     linking.link_values,
     checking.check_facts,
-    locating.locate_places,
     finishing.finish_ontology,
     summarising.summarise,
     storing.write_draft,
@@ -87,6 +86,7 @@ _WORK = "work-"
 
 def build(dumps: list[str], root: Path, settings: Settings, workers: Workers) -> Folder:
     with writing(root), planned(root, dumps, settings, workers, Earlier()) as plan:
+        plan.make(disk.Freed, storing.Generation)
         return published(plan.get(storing.Generation).folder)
 
 
@@ -100,6 +100,7 @@ def planned(
     # An update refuses damage in its own words, once it knows of it.
     allow_partial = settings.reading.allow_partial or bool(earlier.folder)
     sources = scanning.Dumps(dumps, any(e.reads_text for e in extractors), allow_partial)
+    disk.warn_of_short_disk(sources, work)
     try:
         with workers, collector_paused(), Database(workers.jobs, work) as db:
             groups = (settings, settings.reading, settings.ontology, settings.prose)

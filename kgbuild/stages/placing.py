@@ -2,6 +2,7 @@
 
 import re
 from string.templatelib import Template
+from sys import intern
 
 from msgspec import Struct
 
@@ -10,7 +11,7 @@ from kgbuild.graph.database import Database
 from kgbuild.graph.implied import stated_kinds
 from kgbuild.graph.places import Gazetteer, PlaceMention, is_name
 from kgbuild.graph.rows import Table
-from kgbuild.graph.schema import Pages, Redirects
+from kgbuild.graph.schema import Containment, Pages, Places, Redirects, Spellings
 from kgbuild.graph.worlds import real_names
 from kgbuild.kog import top
 from kgbuild.kog.attribute_names import core
@@ -19,6 +20,7 @@ from kgbuild.kog.model import property_id
 from kgbuild.lexicon import wordnet
 from kgbuild.stages.gathering import Gathered
 from kgbuild.stages.inducing import Induced
+from kgbuild.stages.locating import locate_places
 from kgbuild.stages.naming import Names
 from kgbuild.stages.wiki import Wiki
 from kgbuild.values.geography import COUNTRY, DIVISION, Geography, geography
@@ -92,7 +94,18 @@ class Meanings(Table[MeaningRow]):
 _MENTION = t"value, is_link, label, within, level"
 
 
-def survey_places(
+def resolve_places(
+    names: Names, gathered: Gathered, pages: Pages, redirects: Redirects, induced: Induced, wiki: Wiki,
+    db: Database,
+) -> tuple[PlacedNames, CededTitles, Places, Containment, Spellings]:  # fmt: skip
+    """One stage, so that the gazetteer's memory is free again after it."""
+    gazetteer, found, ceded = _survey(names, gathered, pages, redirects, induced, wiki, db)
+    placed = _place(gazetteer, found, names, db)
+    db.run(t"DROP TABLE {found}; DROP TABLE {Meanings()}")
+    return placed, ceded, *locate_places(gazetteer, db)
+
+
+def _survey(
     names: Names, gathered: Gathered, pages: Pages, redirects: Redirects, induced: Induced, wiki: Wiki,
     db: Database,
 ) -> tuple[Gazetteer, PlaceNames, CededTitles]:  # fmt: skip
@@ -105,15 +118,16 @@ def survey_places(
         SELECT entity FROM {kinds} WHERE entity IN (SELECT name FROM {on_map}) AND class_kind NOTNULL
         GROUP BY ALL HAVING NOT bool_or(class_kind IN {fitting_kinds([top.PLACE])})
     """))  # fmt: skip
-    counted = db.rows(t"SELECT {_MENTION}, count(*) FROM {found} GROUP BY ALL ORDER BY ALL")
+    counted = t"SELECT {_MENTION}, count(*) FROM {found} GROUP BY ALL ORDER BY ALL"
     own = [m for m in _own_addresses(names, found, on_map, kinds, db) if m.name not in other_things]
     if site.identity.endswith("wikipedia.org"):
         atlas = Atlas(earth, lambda _: True)
     else:
-        addresses = [(row[0], tuple(row[3])) for row in counted] + [(m.name, m.within) for m in own]
+        addresses = [(row[0], tuple(row[3])) for row in db.stream(counted)]
+        addresses += [(m.name, m.within) for m in own]
         is_real = real_names(earth, addresses)
         atlas = Atlas(earth, lambda name: name not in other_things and is_real(name))
-    mentions = [_mention(atlas, *row) for row in counted] + own
+    mentions = [_mention(atlas, *row) for row in db.stream(counted)] + own
     # A page's text does not show which of the larger places were links, but their titles do.
     linked = {m.name for m in mentions if m.is_link}
     mentions += [
@@ -122,11 +136,6 @@ def survey_places(
         for n, title in enumerate(mention.within)
         if title in linked or (", " in title and is_name(title.partition(", ")[0]))
     ]
-    titles = db.rows(t"""
-        FROM (SELECT title, title FROM {pages} UNION ALL SELECT title, target FROM {redirects})
-        WHERE split_part(title, ', ', 1) IN (
-            SELECT name FROM {on_map} UNION ALL SELECT split_part(unnest([value] || within), ', ', 1) FROM {found})
-    """)
     ceded = {
         title
         for title in db.column(t"""
@@ -135,18 +144,25 @@ def survey_places(
         """)
         if title in other_things and atlas.alone(title)
     }  # fmt: skip
-    of_places = {title: target for title, target in titles if title not in other_things}
+    titles = db.stream(t"""
+        FROM (SELECT title, title FROM {pages} UNION ALL SELECT title, target FROM {redirects})
+        WHERE split_part(title, ', ', 1) IN (
+            SELECT name FROM {on_map} UNION ALL SELECT split_part(unnest([value] || within), ', ', 1) FROM {found})
+    """)
+    of_places = {
+        intern(title): intern(target) for title, target in titles if title not in other_things
+    }
     gazetteer = Gazetteer(list(dict.fromkeys(mentions)), atlas, of_places, other_things - ceded)
     return gazetteer, found, db.make(CededTitles(), map(TitleRow, ceded))
 
 
-def place_names(gazetteer: Gazetteer, found: PlaceNames, names: Names, db: Database) -> PlacedNames:
+def _place(gazetteer: Gazetteer, found: PlaceNames, names: Names, db: Database) -> PlacedNames:
     def meaning(row: tuple[str, bool, str | None, list[str], str | None]) -> MeaningRow | None:
         name, is_link, within, _, level, _ = _mention(gazetteer.atlas, *row, 1)
         target = gazetteer.place(name, is_link, within, level)
         return MeaningRow(row[0], row[1], row[2], within, level, target) if target else None
 
-    distinct = db.rows(t"SELECT DISTINCT {_MENTION} FROM {found}")
+    distinct = db.stream(t"SELECT DISTINCT {_MENTION} FROM {found} ORDER BY ALL")
     meanings = db.make(Meanings(), filter(None, map(meaning, distinct)))
     return db.make(PlacedNames(), t"""
         SELECT id, target FROM {found} f JOIN {meanings} m USING (value, is_link, within)
@@ -210,7 +226,7 @@ def _own_addresses(
 ) -> list[PlaceMention]:
     """The pages of places that are mentioned or on the map, and where their infoboxes put them."""
     larger = [*core().attributes["subdivision name"].narrower, "subdivision name"]
-    rows = db.rows(t"""
+    rows = db.stream(t"""
         WITH described AS (
             SELECT entity FROM {kinds} WHERE class_kind = {top.PLACE}
                 AND split_part(entity, ', ', 1) IN (SELECT name FROM {on_map})
@@ -220,7 +236,10 @@ def _own_addresses(
             SELECT unnest([value] || within) FROM {found} UNION ALL FROM described)
         UNION SELECT entity, [] FROM described ORDER BY ALL
     """)
-    return [PlaceMention(name, True, tuple(within), 0, is_own=True) for name, within in rows]
+    return [
+        PlaceMention(intern(name), True, tuple(map(intern, within)), 0, is_own=True)
+        for name, within in rows
+    ]
 
 
 def _mention(
@@ -229,7 +248,10 @@ def _mention(
 ) -> PlaceMention:  # fmt: skip
     if label and _is_about(value, label, atlas):
         value, is_link = label, False
-    return PlaceMention(value, is_link, tuple(within), times, level)
+    # A large wiki has millions of addresses, and they share most of their names.
+    return PlaceMention(
+        intern(value), is_link, tuple(map(intern, within)), times, level and intern(level)
+    )
 
 
 def _is_about(title: str, label: str, atlas: Atlas) -> bool:

@@ -114,3 +114,17 @@ def test_ctrl_c_during_a_join_is_an_interrupt_like_any_other():
     with pytest.raises(KeyboardInterrupt), Database(1) as db:
         threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
         db.run("SELECT sum(hash(n)) FROM range(100_000_000_000) numbers(n)")
+
+
+def test_outlines_are_deleted_once_they_are_read(arguments, pause, root):
+    with running(command(*arguments, 1), env=pause.at("data-*")):
+        pause.process()
+    assert list(root.glob("work-*/*.claim_files")) and not list(root.glob("work-*/*.outlines"))
+
+
+@pytest.mark.parametrize(("free", "warns"), [(100, True), (10**9, False)])
+def test_a_build_says_if_it_may_not_fit(dumps, root, monkeypatch, caplog, free, warns):
+    usage = shutil.disk_usage(root.parent)._replace(free=free)
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: usage)
+    kgbuild.build(dumps, root, extract="infobox", jobs=1)
+    assert ("GB of disk" in caplog.text) == warns
