@@ -1,5 +1,6 @@
 """An infobox proposed from prose (2.1)."""
 
+from decimal import Decimal
 from typing import cast
 
 from msgspec import Struct
@@ -13,8 +14,8 @@ from kgbuild.kog.base import base_ontology
 from kgbuild.kog.editing import infobox_wikitext
 from kgbuild.kog.model import Class, Ontology
 from kgbuild.matching.documents import plain_sentences
-from kgbuild.query.entities import show_value
 from kgbuild.values.model import Kind
+from kgbuild.values.showing import show_value
 from kgbuild.values.units import conversion
 from kgbuild.wikitext.keys import read_key
 
@@ -160,4 +161,6 @@ def _wikitext(value: Fact, key: str) -> str:
         return f"{float(value.value) / conversion(unit).factor:.6g}"
     if value.kind == "entity":
         return f"[[{value.value}]]"
-    return show_value(value.kind, value.value, value.unit).translate(_WIKITEXT_ESCAPES)
+    if value.kind == "quantity":  # an everyday unit would round it
+        return f"{Decimal(value.value):,f} {value.unit}"
+    return show_value(value.kind, value.value, value.unit, key).translate(_WIKITEXT_ESCAPES)

@@ -16,8 +16,7 @@ from kgbuild.graph.tables import OPEN_TRIPLES
 from kgbuild.graph.vocabulary import short_title
 from kgbuild.query.results import html_table
 from kgbuild.sources.page import PART
-from kgbuild.values.coordinates import show_coordinate
-from kgbuild.values.dates import show_date
+from kgbuild.values.showing import show_period, show_value
 
 _OF_RECORD = (START, END, DATE, NOTE, HEADING)
 _NAMES = {TYPE: "class", CATEGORY_OF: "category"}
@@ -73,11 +72,7 @@ class Record(Struct):
     @property
     def when(self) -> str:
         """Its time, for people."""
-        if self.start or self.end:
-            return " – ".join(
-                show_date(day) if day else "" for day in (self.start, self.end)
-            ).strip()
-        return show_date(self.date) if self.date else ""
+        return show_period(self.start, self.end, self.date)
 
 
 class OpenTriple(Struct):
@@ -147,18 +142,8 @@ class Entity(Struct):
                 yield f"· {fact.name}", fact, ""
 
 
-def show_value(kind: str, value: str, unit: str | None) -> str:
-    if kind == "date":
-        return show_date(value)
-    if kind == "coordinate":
-        return show_coordinate(value)
-    if kind in ("quantity", "money") or (kind == "number" and len(value) > 4):
-        return (
-            f"{float(value):,.10g} {unit or ''}".strip()
-            if abs(float(value)) < 1e10
-            else f"{float(value):,.0f} {unit or ''}".strip()
-        )
-    return short_title(value) if kind == "entity" else value
+def _shown(kind: str, value: str, unit: str | None, name: str) -> str:
+    return short_title(value) if kind == "entity" else show_value(kind, value, unit, name)
 
 
 def find_page(db: Database, title: str) -> tuple[str, int, str]:
@@ -252,16 +237,17 @@ def conflicts(db: Database, folder: Folder, page: str | None = None) -> list[Con
             AND NOT contains(f.property, ':')
         GROUP BY ALL ORDER BY c.confidence DESC, page, 2
     """):
+        label = ontology.properties[name].name
         rivals = (
-            show_value(*written)
-            for own, owner, *written in stated
+            _shown(own_kind, own_value, own_unit, label)
+            for own, owner, own_kind, own_value, own_unit in stated
             if own == name or name in ontology.superproperties(own, ontology.classes.get(owner))
         )
-        shown = show_value(kind, value, unit)
+        shown = _shown(kind, value, unit, label)
         found.append(
             Conflict(
                 title,
-                ontology.properties[name].name,
+                label,
                 "; ".join(rivals),
                 shown,
                 confidence,
@@ -292,5 +278,7 @@ def _fact(
         json.loads(qualifiers or "{}"),
         *rest,
     )
-    fact.shown = ontology.classes[value].name if kind == "class" else show_value(kind, value, unit)
+    fact.shown = (
+        ontology.classes[value].name if kind == "class" else _shown(kind, value, unit, label)
+    )
     return fact

@@ -103,6 +103,6 @@ def _bounds(bounds: tuple[Bound, ...], relation: Relation) -> str:
     return " and ".join(
         f"{_OPERATORS[bound.operator][0]} {show_date(bound.value)}"
         if relation.type == "date"
-        else f"{_OPERATORS[bound.operator][1]} {show_amount(float(bound.value), relation.unit)}"
+        else f"{_OPERATORS[bound.operator][1]} {show_amount(float(bound.value), relation.unit, relation.name)}"
         for bound in bounds
     )

@@ -21,9 +21,10 @@ from kgbuild.questions.meaning import (
 )
 from kgbuild.questions.sources import Source, Sources
 from kgbuild.store.protocol import Term, text_of
+from kgbuild.values.coordinates import show_coordinate
 from kgbuild.values.dates import show_date
 from kgbuild.values.model import decimal_text
-from kgbuild.values.showing import show_amount
+from kgbuild.values.showing import EverydayUnit, show_amount
 
 MAX_SOURCED = 200  # answers; finding the sources of more would be slower than the question
 type Row = tuple[Term | None, ...]
@@ -42,7 +43,7 @@ class Presenter:
                 answers = [self._value(values, row, sources) for row in rows]
                 for datum in (answer.datum for answer in answers):
                     if unit and datum.kind in NUMERIC:
-                        datum.shown = f"{show_amount(datum.value / unit.size, None)} {unit.name}"
+                        datum.shown = EverydayUnit(unit.name, unit.size).show(datum.value)
                 return answers
             case Listing(Members() as members):
                 sources = self._sources([row[0] for row in rows])
@@ -115,11 +116,12 @@ class Presenter:
         if type_of(term) == "number":
             number, unit = float(decimal_text(float(text))), unit or relation.unit
             kind = relation.type if relation.type in NUMERIC else "number"
-            shown = show_amount(number, unit)
+            shown = show_amount(number, unit, relation.name)
             return Datum(kind, int(number) if number.is_integer() else number, shown, unit)
         if relation.type == "coordinate" and text.startswith("POINT("):
             longitude, latitude = map(float, text.removeprefix("POINT(").rstrip(")").split())
-            return Datum("coordinate", [latitude, longitude], f"{latitude}, {longitude}")
+            shown = show_coordinate(f"{decimal_text(latitude)} {decimal_text(longitude)}")
+            return Datum("coordinate", [latitude, longitude], shown)
         return Datum(
             "url" if relation.type == "url" else "text", text, show_term(term, self._vocabulary)
         )

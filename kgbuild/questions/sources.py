@@ -13,7 +13,7 @@ from kgbuild.graph.schema import Facts
 from kgbuild.graph.sql import joined, parquet_rows
 from kgbuild.graph.vocabulary import short_title
 from kgbuild.questions.meaning import Relation
-from kgbuild.values.dates import show_date
+from kgbuild.values.showing import show_period
 
 
 class Source(Struct):
@@ -81,11 +81,10 @@ class Sources:
         if not row.record:
             return ""
         names = [short_title(r.value) for r in others if r.stands_alone and r.kind == "entity"]
-        times = {r.property: show_date(r.value) for r in others if r.kind == "date"}
-        period = f"{times.get(START, '')} – {times.get(END, '')}".strip()
+        times = {r.property: r.value for r in others if r.kind == "date"}
+        time = show_period(times.get(START), times.get(END), times.get(DATE))
         if row.property in (START, END):
-            period = row.property.removeprefix("kgb:")
-        time = times.get(DATE, "") if period == "–" else period
+            time = row.property.removeprefix("kgb:")
         return ", ".join(filter(None, [*names[: not row.stands_alone], time]))
 
 

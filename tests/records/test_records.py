@@ -75,27 +75,27 @@ def plain(graph, title):
 
 def test_terms_of_office_and_notes(graph):
     assert records(graph, "Ada") == {
-        ("office: Mayor", "predecessor: Bo", "1998 – 2006"),
-        ("office: Mayor", "predecessor: Cy", "1990 – 1992"),
-        ("office: Clerk", "1980 –"),
-        ("spouse: Tom", "1990 – 1995"),
-        ("spouse: Ed", "1997 – 1999"),
-        ("spouse: Ed", "2003 – 2004"),
+        ("office: Mayor", "predecessor: Bo", "1998–2006"),
+        ("office: Mayor", "predecessor: Cy", "1990–1992"),
+        ("office: Clerk", "from 1980"),
+        ("spouse: Tom", "1990–1995"),
+        ("spouse: Ed", "1997–1999"),
+        ("spouse: Ed", "2003–2004"),
         ("relatives: Una", "", "sister"),
     }
     assert {name for name, _ in plain(graph, "Ada")} == {"office", "party", "spouse", "relatives"}
-    assert records(graph, "Once") == {("office: Senator", "successor: Bo", "2001 –")}
+    assert records(graph, "Once") == {("office: Senator", "successor: Bo", "from 2001")}
 
 
 def test_parallel_lists_are_matched_by_line_only_if_in_step(graph):
     assert records(graph, "Kit") == {
-        ("youth clubs: Colts", "1985 – 1987"),
-        ("youth clubs: Cubs", "1987 – 1989"),
-        ("clubs: Rovers", "caps: 40", "goals: 3", "1990 – 1994"),
+        ("youth clubs: Colts", "1985–1987"),
+        ("youth clubs: Cubs", "1987–1989"),
+        ("clubs: Rovers", "caps: 40", "goals: 3", "1990–1994"),
         ("clubs: Town", "caps: 3", "goals: 0", ""),
-        ("clubs: City", "caps: 40", "goals: 9", "1996 –"),
+        ("clubs: City", "caps: 40", "goals: 9", "from 1996"),
     }
-    assert records(graph, "Lou") == {("clubs: Rovers", "2001 – 2002")}
+    assert records(graph, "Lou") == {("clubs: Rovers", "2001–2002")}
     assert not records(graph, "Max")
     assert records(graph, "Sam") == {
         ("clubs: Ayr", "caps: 4", "goals: 1", "1990"),
@@ -181,5 +181,5 @@ def test_an_update_reads_by_what_the_build_learned_and_learns_new_templates(tmp_
     root = build(tmp_path, {"Kit": PAGES["Kit"]}).folder.root
     pages = [page_xml(title, PAGES[title], 2) for title in ("Lou", "Ford")]
     kgbuild.update(root, write_dump(tmp_path / "new.xml", pages), jobs=1)
-    assert records(kgbuild.open(root), "Lou") == {("clubs: Rovers", "2001 – 2002")}
+    assert records(kgbuild.open(root), "Lou") == {("clubs: Rovers", "2001–2002")}
     assert len(records(kgbuild.open(root), "Ford")) == 2
