@@ -173,7 +173,7 @@ def test_the_example_queries_answer_by_time(demo, query, names):
 
 def test_show_hangs_a_records_values_under_the_main_one(graph):
     lines = run("show", graph.folder.root, "Once").stdout.splitlines()
-    position = next(n for n, line in enumerate(lines) if "Senator (2001 –)" in line)
+    position = next(n for n, line in enumerate(lines) if "Senator (from 2001)" in line)
     assert lines[position + 1].startswith("· successor")
 
 
