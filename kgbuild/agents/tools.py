@@ -16,7 +16,8 @@ from kgbuild.graph.schema import NAMESAKE
 from kgbuild.graph.sparql import sparql
 from kgbuild.graph.tables import opened
 from kgbuild.graph.vocabulary import Vocabulary, short_title
-from kgbuild.query.entities import Entity, NoSuchEntity, ShownFact
+from kgbuild.query.described import ShownFact
+from kgbuild.query.entities import Entity, NoSuchEntity
 from kgbuild.query.results import python_value
 from kgbuild.query.search import search_classes, search_linked, search_pages, search_properties
 from kgbuild.store.protocol import Term, text_of

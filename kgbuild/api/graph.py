@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
     from kgbuild.api.completing import Proposal
     from kgbuild.api.endpoint import Endpoint
-    from kgbuild.query.entities import Conflict, Entity
+    from kgbuild.query.described import Conflict
+    from kgbuild.query.entities import Entity
     from kgbuild.query.results import Results
     from kgbuild.query.tabulating.table import InstanceTable
     from kgbuild.questions.answers import Answers

@@ -78,9 +78,18 @@ def serve(
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
     backend: Annotated[Literal["oxigraph", "fuseki"], Option()] = "oxigraph",
     timeout: Annotated[float, Option(min=0.1, help="Seconds that a query may take.")] = 30,
+    endpoint: Annotated[
+        str | None,
+        Option(metavar="URL", help="A Fuseki dataset that you have loaded with the graph."),
+    ] = None,
+    user: User = None,
+    graph: NamedGraph = None,
 ) -> None:
     """Serve the graph on this machine: a faceted browser, and SPARQL at /sparql."""
-    with kgbuild.serve(folder, port=port, backend=backend, timeout=timeout) as server:
+    target = connect(endpoint, user, graph) if endpoint else None
+    with kgbuild.serve(
+        folder, port=port, backend=backend, timeout=timeout, endpoint=target
+    ) as server:
         for name, address in server.addresses.items():
             say(f"{name:<10} {address}")
         say("Press Ctrl+C to stop.")

@@ -85,5 +85,5 @@ def _borrow_mappings(owner: Class, base: Ontology, table: PropertyTable) -> None
         for attribute in owner.attributes:
             for parent in lent.get(attribute.property, ()):
                 table.map(
-                    attribute, table.get(base.properties[parent].name).id, "as in the base ontology"
+                    attribute, table.get(base.properties[parent].name).id, "as on English Wikipedia"
                 )

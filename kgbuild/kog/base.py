@@ -36,7 +36,9 @@ def lent_placement(draft: Draft, base: Ontology, classes: dict[str, Class]) -> P
                 and draft.subjects >= _FEW
             ):
                 return None  # this wiki uses the name for something else
-            draft.evidence.append("placed as in the base ontology")
+            draft.evidence.append(
+                "it has few instances here, so it is placed as on English Wikipedia"
+            )
             return Placement(_borrow(known, base, classes), name in known.templates)
     return None
 

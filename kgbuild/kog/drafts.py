@@ -99,7 +99,7 @@ def make_drafts(survey: Survey) -> list[Draft]:
     for draft in drafts:
         if len(draft.uses) > 1:
             draft.evidence.append(
-                "its templates have one canonical name, or are stacked parts of one box"
+                "its templates have much the same name, or are parts of one infobox"
             )
     return _merge_replaced(drafts, survey)
 

@@ -147,10 +147,11 @@ class NounHierarchy:
             if self._is_borne_out(own, stating, parent, is_either) and (
                 is_sure or self._are_among(own, above, below)
             ):
-                known.evidence.append(
-                    f"is a kind of {parent.name}: WordNet says so, and {len(own & stating)} of its {len(own)} "
-                    "instances are called both"
+                both = len(own & stating)
+                witnesses = (
+                    f", and {both} of its {len(own)} instances are called both" if both else ""
                 )
+                known.evidence.append(f"is a kind of {parent.name}: WordNet says so{witnesses}")
                 yield parent.id
 
     def _is_borne_out(

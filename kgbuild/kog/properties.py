@@ -68,7 +68,7 @@ class PropertyTable:
             keys=slot.keys, key_names=slot.key_names, evidence=slot.evidence,
         )  # fmt: skip
         for parent in core_parents(used.name, slot.kind, owner.kind):
-            self.map(attribute, self.get(parent).id, "narrower, by the core vocabulary")
+            self.map(attribute, self.get(parent).id, "it is a narrower sort of that")
         return attribute
 
     def map(self, attribute: Attribute, parent: str, why: str) -> None:

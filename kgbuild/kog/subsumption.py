@@ -24,6 +24,7 @@ _LEAST_BELIEF, _LEAST_SHOWN_BELIEF = 0.7, 0.2
 _TRUE_RATIO, _FALSE_RATIO = 0.8, 0.15
 """How often a template's instances state a class, against how often that class's own template's do."""
 _LEAST_INSTANCES, _LEAST_STATED = 5, 0.4
+_TELLING_WEIGHT = 1.0
 
 
 def shipped_weights() -> dict[str, float]:
@@ -80,7 +81,8 @@ def add_learned_edges(
 ) -> None:
     if not (features := pair_features(owners, survey)):
         return
-    beliefs, drafts = network(features).marginals(shipped_weights()).round(3).tolist(), list(owners)
+    weights = shipped_weights()
+    beliefs, drafts = network(features).marginals(weights).round(3).tolist(), list(owners)
     fixed = top_classes()
     for belief, (a, b) in sorted(zip(beliefs, features, strict=True), reverse=True):
         child, parent = owners[drafts[a]], owners[drafts[b]]
@@ -94,6 +96,14 @@ def add_learned_edges(
             else shown and belief >= _LEAST_SHOWN_BELIEF
         )
         if is_likely and is_new and link(classes, child, parent):
-            child.evidence.append(
-                f"is a kind of {parent.name} ({belief:.2f}): {'; '.join(features[a, b])}"
-            )
+            why = _strongest(features[a, b], weights, shown)
+            child.evidence.append(f"is a kind of {parent.name}: {why}")
+
+
+def _strongest(features: list[str], weights: dict[str, float], is_shown: bool | None) -> str:
+    """The signs that speak most for an edge."""
+    telling = [feature for feature in features if weights.get(feature, 0) >= _TELLING_WEIGHT]
+    telling.sort(key=weights.__getitem__, reverse=True)
+    if is_shown:
+        telling.append("its instances are called so too")
+    return "; ".join(telling) or "their infoboxes are alike"

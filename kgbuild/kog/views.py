@@ -1,12 +1,15 @@
 """The ontology for readers: as JSON, as a tree, and one class with its evidence."""
 
 import difflib
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from kgbuild.errors import KgbuildError
 from kgbuild.kog.model import Class, Ontology
 from kgbuild.kog.property_model import Attribute
+
+_EDGE = "is a kind of "
 
 
 def find_class(ontology: Ontology, name: str) -> Class:
@@ -91,6 +94,19 @@ def tree_lines(
             yield from tree_lines(ontology, known.id, indent + below, seen)
 
 
+def reasons(ontology: Ontology, owner: Class) -> list[str]:
+    """Why a class has its parents. The evidence also speaks of edges that nearer ones replaced."""
+    lines = []
+    for parent in (ontology.classes[name] for name in owner.parents):
+        start = re.compile(rf"{_EDGE}{re.escape(parent.name)}(?: \([\d.]+\))?: ")
+        whys = [line[found.end() :] for line in owner.evidence if (found := start.match(line))]
+        if whys or parent.id == owner.kind:
+            why = "; ".join(dict.fromkeys(whys)) or "that is what its instances are"
+            lines.append(f"A kind of {parent.name}: {why}.")
+    others = dict.fromkeys(line for line in owner.evidence if not line.startswith(_EDGE))
+    return lines + [f"{line[0].upper()}{line[1:]}." for line in others]
+
+
 def explanation(ontology: Ontology, owner: Class) -> Iterator[str]:
     yield f"{owner.name} (kgo:{owner.id}), {owner.instances:,} instances"
     if owner.templates:
@@ -102,7 +118,7 @@ def explanation(ontology: Ontology, owner: Class) -> Iterator[str]:
     if owner.wordnet:
         yield f"WordNet: {owner.wordnet}"
     yield from (f"Parent: {ontology.classes[name].name}" for name in owner.parents)
-    yield from (f"Evidence: {line}" for line in owner.evidence)
+    yield from (f"Evidence: {line}" for line in reasons(ontology, owner))
     for used in owner.attributes:
         yield f"  {used.name}: {type_of(used, ontology)}, on {used.uses:,}; keys {', '.join(used.keys[:6])}"
         yield from (f"    {line}" for line in used.evidence)

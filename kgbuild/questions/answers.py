@@ -23,6 +23,8 @@ class Datum(Struct):
     shown: str
     unit: str | None = None
     iri: str | None = None
+    source: Source | None = None
+    """For a reason, the fact that gives it."""
 
 
 class Answer(Struct):

@@ -90,11 +90,17 @@ class Presenter:
         title, reasons = self._title(row[0]), {}
         for condition in members.conditions[:1]:
             if isinstance(condition, OfClass):
-                reasons["class"] = _text(self._own_class(sources.stated_classes(title), condition))
+                own = reasons["class"] = _text(
+                    self._own_class(sources.stated_classes(title), condition)
+                )
+                stated = sources.any_class(title)
+                own.source = stated and sources.source(stated)
         facts = []
         for relation, term in zip(columns, row[1:], strict=True):
-            reasons.setdefault(relation.name, self._datum(term, relation))
-            facts.append(sources.find(title, relation, self._title(term)))
+            reason = self._datum(term, relation)
+            facts.append(found := sources.find(title, relation, self._title(term)))
+            reason.source = found and sources.source(found)
+            reasons.setdefault(relation.name, reason)
         fact = next(filter(None, facts), None) or sources.any_class(title)
         source: Source | None = sources.source(fact) if fact else None
         return Answer(self._datum(row[0], _THING), reasons, source)

@@ -12,6 +12,7 @@ from kgbuild.graph.iris import page_address
 from kgbuild.graph.schema import Facts
 from kgbuild.graph.sql import joined, parquet_rows
 from kgbuild.graph.vocabulary import short_title
+from kgbuild.query.wording import source_name
 from kgbuild.questions.meaning import Relation
 from kgbuild.values.showing import show_period
 
@@ -23,9 +24,11 @@ class Source(Struct):
     extractor: str
     evidence: str
     """The field, category or sentence."""
+    entity: str
+    property: str
 
     def __str__(self) -> str:
-        return f"{self.page} ({self.extractor})"
+        return f"{self.page} ({source_name(self.extractor)})"
 
 
 class Row(NamedTuple):
@@ -73,7 +76,9 @@ class Sources:
 
     def source(self, row: Row) -> Source:
         url = page_address(self._site, row.page) if self._site else None
-        return Source(row.page, url, row.revision, row.extractor, row.evidence)
+        return Source(
+            row.page, url, row.revision, row.extractor, row.evidence, row.entity, row.property
+        )
 
     def context(self, row: Row) -> str:
         """What else the fact's record says of it: its main value and its time."""

@@ -40,9 +40,9 @@ class EndpointStore:
         if not is_valid:
             raise KgbuildError("The endpoint must be an address like http://localhost:3030/kg.")
         self.url = parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl().rstrip("/")
-        self._dataset = self.url.removesuffix("/sparql").removesuffix("/query")
+        self.dataset = self.url.removesuffix("/sparql").removesuffix("/query")
         name = user or unquote(parts.username or "")
-        self._credentials = (name, password or unquote(parts.password or "")) if name else None
+        self.credentials = (name, password or unquote(parts.password or "")) if name else None
         self.graph = graph
         if graph:
             try:
@@ -63,8 +63,8 @@ class EndpointStore:
         # SPARQLWrapper's own guess takes "adds" in a comment for the keyword ADD.
         client.queryType = first_keyword(sparql)
         client.setReturnFormat(TURTLE if client.queryType in ("CONSTRUCT", "DESCRIBE") else JSON)
-        if self._credentials:
-            client.setCredentials(*self._credentials)
+        if self.credentials:
+            client.setCredentials(*self.credentials)
         if self.graph:
             client.addParameter("default-graph-uri", self.graph)
         with self._explained(), client.query().response as response:
@@ -164,9 +164,9 @@ class EndpointStore:
         try:
             responses = (
                 httpx.post(
-                    address, content=text, auth=self._credentials, headers=headers, timeout=_TIMEOUT
+                    address, content=text, auth=self.credentials, headers=headers, timeout=_TIMEOUT
                 )
-                for address in (self._dataset, f"{self._dataset}/update")
+                for address in (self.dataset, f"{self.dataset}/update")
             )
             return any(response.is_success for response in responses)
         except httpx.TransportError as error:
@@ -197,13 +197,13 @@ class EndpointStore:
 
         target = httpx.QueryParams(graph=graph.value) if graph else "default"
         headers = {"Accept": _NTRIPLES, "Content-Type": _NTRIPLES, "Accept-Encoding": "identity"}
-        for address in (self._dataset, f"{self._dataset}/data"):  # configurations offer one or both
+        for address in (self.dataset, f"{self.dataset}/data"):  # configurations offer one or both
             try:
                 with (
                     path.open("wb" if method == "GET" else "rb") as file,
                     httpx.stream(
                         method, f"{address}?{target}", content=file if method == "PUT" else None,
-                        auth=self._credentials, headers=headers,
+                        auth=self.credentials, headers=headers,
                         timeout=httpx.Timeout(None, connect=30),
                     ) as response,
                 ):  # fmt: skip

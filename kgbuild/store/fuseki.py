@@ -22,6 +22,7 @@ from kgbuild.graph.vocabulary import string
 from kgbuild.java import java, program
 from kgbuild.processes import supervised
 from kgbuild.resources import bundled
+from kgbuild.store.fuseki_ui import write_ui
 
 VERSION = "6.2.0"
 _ARTIFACT = f"org.apache.jena:jena-fuseki-server:{VERSION}"
@@ -63,7 +64,7 @@ def _run(command: list[str], failure: str, folder: Path) -> None:
 
 def _load(folder: Folder, target: Path) -> None:
     with opened(folder) as db:
-        files = write_triples(db, folder, Contents())
+        files = write_triples(db, folder, Contents(open_triples=True))
         loader = [str(java()), "-cp", str(fuseki_jar()), "tdb2.tdbloader", f"--loc={target}"]
         _run([*loader, *map(str, files)], "Fuseki's loader failed", db.scratch)
 
@@ -74,16 +75,17 @@ def free_port() -> int:
 
 
 @contextmanager
-def running(folder: Folder, timeout: float, port: int | None = None) -> Iterator[str]:
+def running(folder: Folder, timeout: float, browser_url: str | None) -> Iterator[str]:
     """Serve a graph read-only on loopback. Gives the server's address; its dataset is `/kg`."""
-    database = folder.derived(f"tdb2-{VERSION}", lambda target: _load(folder, target))
-    port = port or free_port()
+    database = folder.derived(f"tdb2-{VERSION}-open", lambda target: _load(folder, target))
+    port = free_port()
     with tempfile.TemporaryDirectory(prefix="kgbuild-fuseki-") as name:
         base = Path(name)
         config = Template((bundled("fuseki") / "config.ttl").read_text(encoding="utf-8"))
         settings = config.substitute(location=string(str(database)), timeout=int(timeout * 1000))
         (base / "service.ttl").write_text(settings, encoding="utf-8")
         shutil.copy(bundled("fuseki") / "shiro.ini", base)
+        write_ui(fuseki_jar(), base, folder, browser_url)
         options = ["--localhost", "--no-cors", "--quiet", f"--port={port}", "--config=service.ttl"]
         with started(options, base, port):
             yield f"http://localhost:{port}"

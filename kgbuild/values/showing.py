@@ -9,6 +9,7 @@ from kgbuild.values.dates import date_parts, iso_date, show_date
 
 _MEASURED_DIGITS, _COUNTED_DIGITS = 4, 12
 _WRITTEN_OUT = (1e-6, 1e15)  # numbers beyond these get an exponent
+_WIDE_RANGE = 10  # units; beside so much doubt, a fraction of one says nothing
 # A number under such a name labels something, and counts nothing.
 _LABEL = re.compile(r"code$|\b(?:id|no|number|postal|zip|year)$", re.IGNORECASE)
 
@@ -79,10 +80,12 @@ def show_range(low: float, high: float, unit: str | None, name: str = "") -> str
     """Both ends in one unit.
 
     >>> show_range(0.0508, 0.0762, "m")
-    '50.8–76.2 mm'
+    '51–76 mm'
     """
     if unit in _EVERYDAY_UNITS:
         everyday = everyday_unit(unit, max(abs(low), abs(high)))
+        if min(abs(low), abs(high - low)) >= _WIDE_RANGE * everyday.factor:
+            low, high = (round(end / everyday.factor) * everyday.factor for end in (low, high))
         first, last = everyday.figure(low), everyday.show(high)
     else:
         last = show_amount(high, unit, name)

@@ -15,8 +15,17 @@ from kgbuild.errors import KgbuildError
 from kgbuild.store.served import status_of
 from kgbuild.web.admission import Admission
 from kgbuild.web.headers import with_security_headers
-from kgbuild.web.pages import asking, browse, editor, entity, ontology, overview, search
-from kgbuild.web.responses import page
+from kgbuild.web.pages import (
+    asking,
+    browse,
+    editor,
+    entity,
+    ontology,
+    open_triples,
+    overview,
+    search,
+)
+from kgbuild.web.responses import NotFound, page
 from kgbuild.web.serving import LiveGraph
 from kgbuild.web.sparql import sparql
 
@@ -33,6 +42,8 @@ _ROUTES = [
     Route("/subclasses/{name}", ontology.subclasses),
     Route("/ask", asking.ask),
     Route("/query", editor.editor),
+    Route("/query/terms", editor.terms),
+    Route("/open-triples", open_triples.search),
     Route("/sparql", sparql, methods=["GET", "POST"]),
     Mount("/static", StaticFiles(directory=Path(__file__).parent / "static")),
 ]
@@ -57,6 +68,9 @@ def _refusal(request: Request, error: Exception) -> Response:
         status, message = error.status_code, "There is no page at this address."
     else:
         status, message = status_of(error), str(error)
+    suggestions = error.suggestions if isinstance(error, NotFound) else {}
     if request.url.path == "/sparql" or "text/html" not in request.headers.get("accept", ""):
-        return PlainTextResponse(f"{message}\n", status)
-    return page("refusal", request, request.app.state.graph.current, status, message=message)
+        hint = f" Did you mean: {'; '.join(suggestions)}?" if suggestions else ""
+        return PlainTextResponse(f"{message}{hint}\n", status)
+    served = request.app.state.graph.current
+    return page("refusal", request, served, status, message=message, suggestions=suggestions)

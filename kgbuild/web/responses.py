@@ -16,6 +16,7 @@ from kgbuild.graph.serialising import convert
 from kgbuild.graph.sparql import sparql
 from kgbuild.graph.vocabulary import short_title
 from kgbuild.kog.views import type_of
+from kgbuild.query.wording import source_name, term_name
 from kgbuild.store.served import Refused
 from kgbuild.store.served import Request as StoreRequest
 from kgbuild.values.model import decimal_text
@@ -44,8 +45,17 @@ templates.filters.update(
     ontology_path=display.ontology_path,
     resource_path=display.resource_path,
     short_title=short_title,
+    source_name=source_name,
+    term_name=term_name,
     thousands="{:,}".format,
 )
+
+
+class NotFound(Refused):
+    def __init__(self, message: str, suggestions: dict[str, str]) -> None:
+        super().__init__(404, message)
+        self.suggestions = suggestions
+        """The path of each name that may have been meant."""
 
 
 def endpoint(view: Callable[[Request, Served], Response]) -> Callable[[Request], Response]:

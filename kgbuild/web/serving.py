@@ -2,36 +2,33 @@
 
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
-from typing import Literal
 
 from kgbuild.errors import KgbuildError
 from kgbuild.graph.folder import MANIFEST, Folder
 from kgbuild.query.browsing import Browser
 from kgbuild.query.expansion import Expansion
+from kgbuild.query.open_triples import has_open_triples
+from kgbuild.query.shared_tables import SharedTables
 from kgbuild.questions.asker import Asker
-from kgbuild.store.fuseki_backend import FusekiBackend
-from kgbuild.store.oxigraph import store_path
-from kgbuild.store.oxigraph_backend import OxigraphBackend
-from kgbuild.store.served import Backend, BackendStore, RememberingStore
-
-BackendName = Literal["oxigraph", "fuseki"]
+from kgbuild.store.served import BackendStore, RememberingStore
+from kgbuild.web.hosting import Hosting
 
 
 class Served:
     """One generation of the graph, with its running store."""
 
-    def __init__(self, folder: Folder, name: BackendName, timeout: float) -> None:
+    def __init__(self, folder: Folder, hosting: Hosting) -> None:
         self.folder, self.vocabulary, self.ontology = folder, folder.vocabulary, folder.ontology
         self.users = 0
-        self.fuseki_ui: str | None = None
-        self.backend: Backend
-        if name == "fuseki":
-            self.backend = fuseki = FusekiBackend(folder, timeout)
-            self.fuseki_ui = f"{fuseki.address}/#/dataset/kg/query"
-        else:
-            self.backend = OxigraphBackend(store_path(folder), timeout)
+        with ExitStack() as on_failure:
+            self.tables = on_failure.enter_context(closing(SharedTables(folder)))
+            with self.tables.reading() as db:
+                self.has_open_triples = has_open_triples(db)
+            self.backend, self.fuseki_ui = hosting.start(folder, self.has_open_triples)
+            on_failure.pop_all()
+        self.holds_open_graph = self.has_open_triples and isinstance(hosting.store, str)
         self.store = BackendStore(self.backend)
         look_ups = RememberingStore(self.store)
         self.asker = Asker(folder, look_ups)
@@ -51,15 +48,16 @@ class Served:
         self._closing.set()
         self._preloading.join()
         self.backend.close()
+        self.tables.close()
 
 
 class LiveGraph:
-    def __init__(self, root: Path, backend: BackendName, timeout: float) -> None:
-        self._root, self._backend, self._timeout = root, backend, timeout
+    def __init__(self, root: Path, hosting: Hosting) -> None:
+        self._root, self._hosting = root, hosting
         self._lock = threading.Lock()
         folder = Folder.open(root)
         self._stamp = self._manifest_stamp()
-        self.current = Served(folder, backend, timeout)
+        self.current = Served(folder, hosting)
 
     def _manifest_stamp(self) -> tuple[int, int] | None:
         try:
@@ -91,7 +89,7 @@ class LiveGraph:
             try:
                 folder = Folder.open(self._root)
                 is_new = folder.data != self.current.folder.data
-                newer = Served(folder, self._backend, self._timeout) if is_new else self.current
+                newer = Served(folder, self._hosting) if is_new else self.current
             except KgbuildError, OSError:
                 if self._manifest_stamp() == stamp:
                     raise

@@ -9,6 +9,7 @@ from wikis import box, build
 
 from kgbuild.questions.chart import NotUnderstood
 from kgbuild.questions.words import name_key
+from kgbuild.web.hosting import Hosting
 from kgbuild.web.serving import Served
 
 
@@ -55,7 +56,7 @@ def graph(tmp_path_factory):
 
 @pytest.fixture(scope="module", params=["oxigraph", "fuseki"])
 def ask(request, graph):
-    served = Served(graph.folder, request.param, timeout=30)
+    served = Served(graph.folder, Hosting(request.param, timeout=30))
     yield served.asker.ask
     served.close()
 

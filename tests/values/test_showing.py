@@ -29,7 +29,8 @@ def test_a_value_reads_as_people_write_it(kind, value, unit, name, shown):
 
 
 def test_a_range_has_one_unit_and_one_style():
-    assert show_range(0.051, 0.076, "m") == "51–76 mm"
+    assert show_range(0.0508, 0.0762, "m") == "51–76 mm"
+    assert show_range(1.75, 1.8, "m") == "1.75–1.8 m"
     assert show_range(9000, 12_000, "m") == "9–12 km"
     assert show_range(5000, 12_000, None) == "5,000–12,000"
     assert show_range(-5, 3, None) == "-5 to 3"

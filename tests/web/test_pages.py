@@ -3,7 +3,8 @@ import pytest
 import rdflib
 from rdflib.compare import isomorphic
 
-from kgbuild.query.entities import Conflict, OpenTriple, ShownFact, describe
+from kgbuild.query.described import Conflict, OpenTriple, ShownFact
+from kgbuild.query.entities import describe
 from kgbuild.query.named import example_queries
 
 SENTENCE = "In Portland she saw <b>Port</b> and left for Port in 1930."

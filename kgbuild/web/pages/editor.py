@@ -4,10 +4,11 @@ from itertools import islice
 
 import pyoxigraph
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import JSONResponse, Response
 
 from kgbuild.errors import KgbuildError
 from kgbuild.graph.vocabulary import Vocabulary
+from kgbuild.query.completing import completions
 from kgbuild.query.named import example_queries
 from kgbuild.query.results import show_term
 from kgbuild.store.protocol import Table, Term, graph_table, to_table
@@ -15,11 +16,12 @@ from kgbuild.store.served import JSON_RESULTS, status_of
 from kgbuild.store.served import Request as StoreRequest
 from kgbuild.web.admission import queued_endpoint
 from kgbuild.web.display import is_web_address, ontology_path, resource_path
-from kgbuild.web.responses import download, page
+from kgbuild.web.responses import download, endpoint, page
 from kgbuild.web.serving import Served
 from kgbuild.web.sparql import run
 
 SHOWN_ROWS = 500
+_COMPLETIONS, _LONGEST_NAME = 8, 300
 _DOWNLOADS = {"csv": "text/csv", "json": JSON_RESULTS, "ttl": JSON_RESULTS}
 
 
@@ -42,6 +44,14 @@ def editor(request: Request, served: Served) -> Response:
         sparql=sparql, examples=example_queries(served.vocabulary), problem=problem, notes=notes,
         table=table, limit=SHOWN_ROWS, shown=lambda term: _shown(term, served.vocabulary),
     )  # fmt: skip
+
+
+@endpoint
+def terms(request: Request, served: Served) -> Response:
+    typed = request.query_params.get("q", "")[:_LONGEST_NAME]
+    with served.tables.reading() as db:
+        found = completions(db, served.folder, typed, _COMPLETIONS)
+    return JSONResponse([{"name": term, "note": note} for term, note in found])
 
 
 def _first_rows(media_type: str, body: bytes, count: int) -> Table:

@@ -1,17 +1,29 @@
-"""The class tree, and a page for each class and property."""
+"""The class tree, the list of properties, and a page for each class and property."""
+
+import difflib
 
 from starlette.requests import Request
 from starlette.responses import Response
 
 from kgbuild.kog.model import unit_property_id
-from kgbuild.store.served import Refused
-from kgbuild.web.responses import as_rdf, endpoint, page
+from kgbuild.kog.views import reasons
+from kgbuild.query.search import search_properties
+from kgbuild.web.display import ontology_path
+from kgbuild.web.responses import NotFound, Paging, as_rdf, endpoint, page
 from kgbuild.web.serving import Served
+
+_LONGEST_NAME = 100
 
 
 @endpoint
 def tree(request: Request, served: Served) -> Response:
-    return page("tree", request, served)
+    wanted, known = request.query_params.get("q", ""), served.ontology.properties
+    if wanted.strip():
+        properties = search_properties(served.ontology, wanted, len(known))
+    else:
+        properties = sorted((p for p in known.values() if p.uses), key=lambda p: (-p.uses, p.id))
+    paging = Paging.of(request, len(properties))
+    return page("tree", request, served, wanted=wanted, properties=properties, paging=paging)
 
 
 @endpoint
@@ -27,7 +39,13 @@ def term(request: Request, served: Served) -> Response:
     if owner := ontology.classes.get(name):
         uses = [(owner, attribute) for attribute in owner.attributes]
         return as_rdf(request, served, iri) or page(
-            "class", request, served, owner=owner, iri=iri, uses=uses
+            "class",
+            request,
+            served,
+            owner=owner,
+            iri=iri,
+            uses=uses,
+            reasons=reasons(ontology, owner),
         )
     for prop in ontology.properties.values():
         if name in (prop.id, *(unit_property_id(prop.id, unit) for unit in prop.units)):
@@ -38,4 +56,8 @@ def term(request: Request, served: Served) -> Response:
                 uses=[(c, a) for c, a in attributes if a.property == prop.id],
                 mapped=[(c, a) for c, a in attributes if prop.id in a.maps_to],
             )  # fmt: skip
-    raise Refused(404, f"The ontology has no class or property called {name!r}.")
+    close = difflib.get_close_matches(
+        name[:_LONGEST_NAME], [*ontology.classes, *ontology.properties]
+    )
+    suggestions = {known: ontology_path(known) for known in close}
+    raise NotFound(f"The ontology has no class or property called {name!r}.", suggestions)
