@@ -15,6 +15,7 @@ from kgbuild.graph.schema import NAMESAKE
 from kgbuild.graph.tables import OPEN_TRIPLES
 from kgbuild.graph.vocabulary import short_title
 from kgbuild.query.described import Conflict, OpenTriple, Record, ShownFact, records_of
+from kgbuild.query.open_triples import triples_of_page
 from kgbuild.query.results import html_table
 from kgbuild.query.statements import statements_of
 from kgbuild.query.wording import term_name
@@ -104,8 +105,8 @@ def describe(db: Database, folder: Folder, title: str) -> Entity:
     page = find_page(db, page_title)
     revision, sentence = db.rows(t"SELECT revision, sentence FROM pages WHERE title = {page}")[0]
     rows = db.rows(t"""
-        SELECT entity = {NAMESAKE}, entity, property, kind, value, unit, qualifiers, group_number, template, attribute, extractor,
-            confidence, evidence, flag, document, origin, record, mention, stands_alone
+        SELECT entity = {NAMESAKE}, entity, property, kind, value, unit, qualifiers, group_number, template,
+            attribute, extractor, confidence, evidence, flag, document, origin, record, mention, stands_alone
         FROM facts WHERE page = {page}
         ORDER BY property = {CATEGORY_OF}, kind <> 'class', record NULLS FIRST, coalesce(group_number, 0),
             property, confidence DESC, value
@@ -128,12 +129,8 @@ def describe(db: Database, folder: Folder, title: str) -> Entity:
         records=records_of(facts),
     )
     if entity == subject:
-        said = db.rows(t"""
-            SELECT subject, relation, arguments, object_entity, marks, confidence, sentence
-            FROM {OPEN_TRIPLES} WHERE page = {page} ORDER BY confidence DESC, sentence, relation
-        """)
         described.sentence, described.conflicts = sentence, conflicts(db, folder, page)
-        described.open_triples = [OpenTriple(*row) for row in said]
+        described.open_triples = triples_of_page(db, page)
     return described
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from kgbuild.fact import LinkedTriple
 from kgbuild.graph.database import Database
 from kgbuild.graph.sql import joined
+from kgbuild.query.described import OpenTriple
 
 
 class TriplePattern(NamedTuple):
@@ -32,6 +33,20 @@ class TriplePattern(NamedTuple):
 
 def has_open_triples(db: Database) -> bool:
     return bool(db.rows("SELECT 1 FROM open_triples LIMIT 1"))
+
+
+def triples_of_page(db: Database, page: str) -> list[OpenTriple]:
+    """The surest first. Only the redirects of their own objects are looked up."""
+    rows = db.rows(t"""
+        SELECT {", ".join(OpenTriple.__struct_fields__):sql} FROM open_triples WHERE page = {page}
+        ORDER BY confidence DESC, sentence, relation
+    """)
+    triples = [OpenTriple(*row) for row in rows]
+    if linked := {triple.object_entity for triple in triples if triple.object_entity}:
+        targets = dict(db.rows(t"SELECT title, target FROM redirects WHERE title IN {linked}"))
+        for triple in triples:
+            triple.object_entity = targets.get(triple.object_entity, triple.object_entity)
+    return triples
 
 
 def count_triples(db: Database, pattern: TriplePattern) -> int:
