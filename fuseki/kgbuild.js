@@ -2,6 +2,7 @@
 import graph from "./graph.json" with { type: "json" };
 
 const QUERY_PAGE = "#/dataset/kg/query";
+const PLACEHOLDER = "?sub ?pred ?obj .\n} LIMIT 10";
 if (["", "#/"].includes(location.hash) && !sessionStorage.visited) location.replace(QUERY_PAGE);
 sessionStorage.visited = true;
 
@@ -10,7 +11,7 @@ function fillEditor() {
   // The editor keeps the last query that was run. Only its own placeholder is replaced.
   if (!editor || editor.wasSeen) return;
   editor.wasSeen = true;
-  if (editor.getValue() === editor.config.value) editor.setValue(graph.example);
+  if (editor.getValue().includes(PLACEHOLDER)) editor.setValue(graph.example);
 }
 
 function linkToFacets() {

@@ -8,6 +8,8 @@ from typing import Any
 from kgbuild.errors import KgbuildError
 from kgbuild.kog.model import Class, Ontology
 from kgbuild.kog.property_model import Attribute
+from kgbuild.kog.top import top_classes
+from kgbuild.lexicon import wordnet
 
 _EDGE = "is a kind of "
 
@@ -100,11 +102,18 @@ def reasons(ontology: Ontology, owner: Class) -> list[str]:
     for parent in (ontology.classes[name] for name in owner.parents):
         start = re.compile(rf"{_EDGE}{re.escape(parent.name)}(?: \([\d.]+\))?: ")
         whys = [line[found.end() :] for line in owner.evidence if (found := start.match(line))]
-        if whys or parent.id == owner.kind:
-            why = "; ".join(dict.fromkeys(whys)) or "that is what its instances are"
+        if why := "; ".join(dict.fromkeys(whys)) or _unstated_reason(owner, parent):
             lines.append(f"A kind of {parent.name}: {why}.")
     others = dict.fromkeys(line for line in owner.evidence if not line.startswith(_EDGE))
     return lines + [f"{line[0].upper()}{line[1:]}." for line in others]
+
+
+def _unstated_reason(owner: Class, parent: Class) -> str | None:
+    if parent.id == owner.kind:
+        return "that is what its instances are"
+    if owner.wordnet and parent.wordnet in wordnet.lineage(owner.wordnet):
+        return "WordNet says so"
+    return "it is so in every graph" if owner.id in top_classes() else None
 
 
 def explanation(ontology: Ontology, owner: Class) -> Iterator[str]:

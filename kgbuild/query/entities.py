@@ -12,7 +12,6 @@ from kgbuild.graph.database import Database
 from kgbuild.graph.folder import Folder
 from kgbuild.graph.iris import page_address, term_iri
 from kgbuild.graph.schema import NAMESAKE
-from kgbuild.graph.tables import OPEN_TRIPLES
 from kgbuild.graph.vocabulary import short_title
 from kgbuild.query.described import Conflict, OpenTriple, Record, ShownFact, records_of
 from kgbuild.query.open_triples import triples_of_page

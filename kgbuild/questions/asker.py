@@ -1,6 +1,9 @@
 """Answers a question by its cheapest reading, or refuses it."""
 
+import difflib
 import re
+
+from msgspec.structs import replace
 
 from kgbuild.graph.folder import Folder
 from kgbuild.questions.answers import Answers
@@ -10,18 +13,20 @@ from kgbuild.questions.description import reading_lines
 from kgbuild.questions.forms import readings
 from kgbuild.questions.knowledge import Knowledge
 from kgbuild.questions.meaning import Listing, Members, Reading, Scored, Truth, cheapest
-from kgbuild.questions.mentions import inexact_name
+from kgbuild.questions.mentions import entries, inexact_name
 from kgbuild.questions.phrases import phrase
 from kgbuild.questions.presenting import Presenter
 from kgbuild.questions.refusals import HINT, refusal
 from kgbuild.questions.translation import Translation
-from kgbuild.questions.words import name_key, split_question, written
+from kgbuild.questions.words import is_english, name_key, split_question, written
 from kgbuild.store.protocol import Store, Table
 
 MAX_CHARACTERS = 300
 MAX_WORDS = 40
 _CLOSE = 0.06  # another reading that costs at most this much more is offered too
 _RIVALS = 3
+_QUESTION_WORDS = ("who", "whose", "which", "what", "when", "where", "how")
+_LEAST_LIKENESS = 0.75
 
 
 class Asker:
@@ -33,6 +38,11 @@ class Asker:
     def ask(self, question: str, expand: bool = True) -> Answers:
         chart = self._chart(question, expand)
         ranked = cheapest(list(readings(chart)), _RIVALS)
+        if not ranked and (meant := _meant_question_word(chart)):
+            slip = chart.words[0].text
+            mended = self.ask(question.replace(slip, meant, 1), expand)
+            notes = [f"Read {slip!r} as {meant}.", *mended.notes]
+            return replace(mended, question=question, notes=notes)
         if not ranked:
             raise NotUnderstood(refusal(chart))
         reading = ranked[0].meaning
@@ -48,7 +58,7 @@ class Asker:
             raise NotUnderstood(inexact_name(chart, guesses[0]))
         notes = [
             *(f"Read {chart.corrections[name]!r} as {name}." for name in guesses),
-            *caveats(self._knowledge, reading, is_empty=not table.rows),
+            *caveats(self._knowledge, reading, len(table.rows)),
             *self._rivals(ranked, table, expand),
         ]
         answers = self._presenter.answers(reading, table.rows, translation.columns)
@@ -82,6 +92,14 @@ class Asker:
                 if other.truth != table.truth or not found <= {row[0] for row in table.rows}:
                     notes.append(f"It could also mean: {'; '.join(reading_lines(reading))}.")
         return notes
+
+
+def _meant_question_word(chart: Chart) -> str | None:
+    """The one that the first word is a slip for, if that is neither English nor a name."""
+    first = chart.words[0].lower
+    if is_english(first) or first in _QUESTION_WORDS or entries(chart, chart.words[:1]):
+        return None
+    return next(iter(difflib.get_close_matches(first, _QUESTION_WORDS, 1, _LEAST_LIKENESS)), None)
 
 
 def _guessed_names(chart: Chart, reading: list[str]) -> list[str]:

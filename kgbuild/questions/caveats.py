@@ -26,14 +26,17 @@ from kgbuild.questions.mentions import either
 from kgbuild.questions.modifiers import CATEGORY
 
 _MAX_LISTED = 200
+_FEW_ANSWERS, _SELDOM_KNOWN = 10, 0.25
 
 
-def caveats(knowledge: Knowledge, reading: Reading, is_empty: bool) -> Iterator[str]:
+def caveats(knowledge: Knowledge, reading: Reading, answers: int) -> Iterator[str]:
     match reading:
         case Listing(Members(among=None) as members, counts):
-            if is_empty:
+            if not answers:
                 yield "The graph holds these properties, but nothing in it meets every condition."
-            yield from _unknown_members(knowledge, members, counts or is_empty)
+            yield from _unknown_members(
+                knowledge, members, counts or not answers, answers <= _FEW_ANSWERS
+            )
         case Listing(Values(presumed=OfClass(class_id, name)) as values):
             confirmed = knowledge.count(Members((OfClass(class_id, name),), among=values))
             if (
@@ -63,8 +66,13 @@ def _held(knowledge: Knowledge, values: Values) -> str:
     )
 
 
-def _unknown_members(knowledge: Knowledge, members: Members, of_all: bool) -> Iterator[str]:
-    """For a ranking, a denial or a sum of money; and with `of_all`, for each condition."""
+def _unknown_members(
+    knowledge: Knowledge, members: Members, of_all: bool, are_few: bool
+) -> Iterator[str]:
+    """For a ranking, a denial or a sum of money; and with `of_all`, for each condition.
+
+    Where the answers `are_few`, also for a property that is seldom known, which may be why.
+    """
     of_class = Members(tuple(c for c in members.conditions if isinstance(c, OfClass)))
     if not of_class.conditions:
         return
@@ -74,10 +82,15 @@ def _unknown_members(knowledge: Knowledge, members: Members, of_all: bool) -> It
         plain = condition.condition if isinstance(condition, Not) else condition
         if isinstance(plain, Link) and (plain.is_inverse or plain.relation == CATEGORY):
             continue
-        if isinstance(plain, Link | Comparison) and (
-            of_all or plain is not condition or plain.relation.type == "money"
-        ):
+        if not isinstance(plain, Link | Comparison):
+            continue
+        is_needed = of_all or plain is not condition or plain.relation.type == "money"
+        if is_needed or (are_few and _is_seldom_known(knowledge, of_class, plain.relation)):
             yield from _coverage(knowledge, of_class, plain.relation)
+
+
+def _is_seldom_known(knowledge: Knowledge, things: Things, relation: Relation) -> bool:
+    return knowledge.count(things, relation) < _SELDOM_KNOWN * knowledge.count(things)
 
 
 def _coverage(knowledge: Knowledge, things: Things, relation: Relation) -> Iterator[str]:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from kgbuild.graph.vocabulary import UNLINKED_PREFIX, short_title
 from kgbuild.questions.chart import Chart
 from kgbuild.questions.conditions import clauses
-from kgbuild.questions.facts import PLACES, Asked, answering, facts, values_of
+from kgbuild.questions.facts import facts
 from kgbuild.questions.figures import NUMBER_WORDS, unit_named
 from kgbuild.questions.meaning import (
     ANYTHING,
@@ -33,6 +33,7 @@ from kgbuild.questions.meaning import (
 )
 from kgbuild.questions.phrases import restricted
 from kgbuild.questions.property_names import Wording
+from kgbuild.questions.property_values import PLACES, Asked, answering, values_of
 from kgbuild.questions.rankings import rankings
 from kgbuild.questions.relations import are_few, described, in_one_unit
 from kgbuild.questions.truths import truths

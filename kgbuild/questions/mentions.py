@@ -88,7 +88,8 @@ def entities(chart: Chart, span: Span) -> Iterator[Scored[Named]]:
     sure = [e for e in found if e.naming != Naming.SURNAME]
     doubt = _doubt(chart, span)
     # A thing with facts is meant before a mere link to its name.
-    meant = sure if any(e.facts for e in sure) else [*_bearer(found), *sure]
+    is_settled = any(e.facts for e in sure) or _describes_a_class(chart, span)
+    meant = sure if is_settled else [*_bearer(found), *sure]
     for entry in sorted(meant, key=lambda entry: not entry.facts):
         if entry.naming == Naming.SURNAME and _stands_alone(chart, span):
             chart.corrections.setdefault(short_title(entry.title), written(span))
@@ -137,6 +138,13 @@ def _doubt(chart: Chart, span: Span) -> float:
     if any(word.text != word.text.lower() for word in span) or not is_english(span[-1].lower):
         return 0
     return _COMMON_WORDS if any(w.is_capitalised for w in chart.words[1:]) or not span[1:] else 0
+
+
+def _describes_a_class(chart: Chart, span: Span) -> bool:
+    """A plain word before a class's name is no surname: "the best singer", "a young actor"."""
+    following = lowered(chart.words[span[-1].position + 1 :][:1])
+    is_plain = written(span).islower() and is_english(span[-1].lower)
+    return bool(is_plain and following and chart.knowledge.classes.find(following))
 
 
 def _bearer(namesakes: list[Entry]) -> list[Entry]:

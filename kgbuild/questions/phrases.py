@@ -9,7 +9,7 @@ from kgbuild.lexicon import wordnet
 from kgbuild.lexicon.words import split_words
 from kgbuild.questions.chart import Cause, Chart
 from kgbuild.questions.conditions import Clause, clauses
-from kgbuild.questions.facts import Asked, facts, values_of
+from kgbuild.questions.facts import facts
 from kgbuild.questions.figures import NUMBER_WORDS
 from kgbuild.questions.links import fullest
 from kgbuild.questions.meaning import (
@@ -27,6 +27,7 @@ from kgbuild.questions.meaning import (
 from kgbuild.questions.mentions import entities, value_names
 from kgbuild.questions.modifiers import modifiers
 from kgbuild.questions.property_names import Wording, fit
+from kgbuild.questions.property_values import Asked, values_of
 from kgbuild.questions.rankings import rankings
 from kgbuild.questions.relations import held_of_list, relation_of, together
 from kgbuild.questions.words import (

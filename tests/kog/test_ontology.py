@@ -1,4 +1,5 @@
 import json
+import re
 from collections import Counter
 
 import owlready2
@@ -210,3 +211,12 @@ def test_the_ontology_of_real_articles(sample, real_data):
     isa = score_subsumption(ontology, real_data / "labels")
     assert isa.precision > 0.8
     assert isa.recall > 0.68
+
+
+def test_evidence_is_about_the_parents_that_are_shown(demo):
+    ontology = demo.folder.ontology
+    for known in ontology.classes.values():
+        parents = {ontology.classes[parent].name for parent in known.parents}
+        named = re.findall(r"Evidence: A kind of (.+?):", demo.explain(known.id))
+        assert set(named) <= parents
+    assert "Evidence: A kind of entertainer: WordNet says so" in demo.explain("Performer")

@@ -241,3 +241,32 @@ def test_any_text_comes_back_from_either_store_unchanged(server, demo, text):
     query = sparql(t"SELECT ?x {{ {t'VALUES ?x {{ {[text]} }}'} }}")
     for source in (endpoint(server), demo):
         assert list(source.query(query)) == [{"x": text}]
+
+
+def test_the_browser_stands_in_front_of_a_loaded_fuseki(demo, url):
+    root, target = demo.folder.root, endpoint(url, graph="urn:graph:wiki")
+    with pytest.raises(kgbuild.KgbuildError, match=r"holds no graph.*kgbuild load"):
+        kgbuild.serve(root, port=0, endpoint=target)
+    demo.load(target)
+    update(url, "INSERT DATA { GRAPH <urn:private> { <urn:a> <urn:b> 1 } }")
+    with (
+        kgbuild.serve(root, port=0, endpoint=target) as front,
+        httpx.Client(base_url=front.url, timeout=30) as client,
+    ):
+        assert "Marlowe Tibbs" in client.get("/ask?question=performers born in Chicago").text
+        assert "Marlowe Tibbs" in client.get("/browse?class=Performer").text
+        assert front.addresses["Fuseki UI"].startswith(
+            f"{url[:-3]}/#/dataset/ds/query?query=PREFIX"
+        )
+        for query in (
+            "ASK FROM <urn:private> { <urn:a> ?p ?o }",
+            "ASK { GRAPH ?g { <urn:a> ?p ?o } }",
+        ):
+            assert client.get("/sparql", params={"query": query}).json()["boolean"] is False
+        assert client.post("/sparql", data={"query": "DROP ALL"}).status_code == 403
+
+
+def test_the_browser_refuses_a_fuseki_with_another_graph(demo, url, tmp_path):
+    build(tmp_path, {"Wend": box("Infobox river", length="5 km")}).load(endpoint(url))
+    arguments = ["--endpoint", url, "--user", "ann", "--port", 0]
+    assert "holds another graph" in failure("serve", demo.folder.root, *arguments, **SIGNED_IN)

@@ -60,7 +60,9 @@ def test_prose_is_shown_with_its_value_marked(visit, with_prose):
         "left for reported",
         "Port; in 1930",
     ]
-    assert document.xpath("//table[contains(@class, 'triples')]//a/@href") == ["/resource/Port_Ellery"]
+    assert document.xpath("//table[contains(@class, 'triples')]//a/@href") == [
+        "/resource/Port_Ellery"
+    ]
 
 
 def test_facts_are_filtered_by_extractor_and_confidence(visit, with_prose):
