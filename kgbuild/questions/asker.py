@@ -97,7 +97,8 @@ class Asker:
 def _meant_question_word(chart: Chart) -> str | None:
     """The one that the first word is a slip for, if that is neither English nor a name."""
     first = chart.words[0].lower
-    if is_english(first) or first in _QUESTION_WORDS or entries(chart, chart.words[:1]):
+    is_name = chart.words[0].is_capitalised and entries(chart, chart.words[:1])
+    if is_english(first) or first in _QUESTION_WORDS or is_name:
         return None
     return next(iter(difflib.get_close_matches(first, _QUESTION_WORDS, 1, _LEAST_LIKENESS)), None)
 
