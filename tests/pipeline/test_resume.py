@@ -50,9 +50,9 @@ def is_over(process):
 @pytest.mark.parametrize(
     ("file", "finished"),
     [
-        ("0000-000001.overviews", 1),
+        ("0000-000000-000001.overviews", 1),
         ("wiki.msgpack", 4),
-        ("0001-000000.*claim_files", 6),
+        ("0001-000000-000000.*claim_files", 6),
         ("data-*", 12),
         ("kgbuild.json", 12),
     ],
@@ -66,7 +66,9 @@ def test_a_killed_build_continues(arguments, pause, continues, file, finished):
 @pytest.mark.parametrize("ending", ["SIGKILL", "Ctrl+C", "dead worker"])
 def test_no_worker_outlives_its_build(arguments, pause, continues, ending):
     options = {"stderr": subprocess.PIPE, "text": True, "start_new_session": True}
-    with running(command(*arguments, 2), env=pause.at("0002-000000.*.done"), **options) as build:
+    with running(
+        command(*arguments, 2), env=pause.at("0002-000000-000000.*.done"), **options
+    ) as build:
         worker, children = pause.process(), psutil.Process(build.pid).children(recursive=True)
         assert worker in [child.pid for child in children]
         if ending == "Ctrl+C":
@@ -112,3 +114,17 @@ def test_ctrl_c_during_a_join_is_an_interrupt_like_any_other():
     with pytest.raises(KeyboardInterrupt), Database(1) as db:
         threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
         db.run("SELECT sum(hash(n)) FROM range(100_000_000_000) numbers(n)")
+
+
+def test_outlines_are_deleted_once_they_are_read(arguments, pause, root):
+    with running(command(*arguments, 1), env=pause.at("data-*")):
+        pause.process()
+    assert list(root.glob("work-*/*.claim_files")) and not list(root.glob("work-*/*.outlines"))
+
+
+@pytest.mark.parametrize(("free", "warns"), [(100, True), (10**9, False)])
+def test_a_build_says_if_it_may_not_fit(dumps, root, monkeypatch, caplog, free, warns):
+    usage = shutil.disk_usage(root.parent)._replace(free=free)
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: usage)
+    kgbuild.build(dumps, root, extract="infobox", jobs=1)
+    assert ("GB of disk" in caplog.text) == warns
