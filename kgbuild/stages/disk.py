@@ -11,7 +11,7 @@ from kgbuild.stages.scanning import Dumps, Outlines
 
 _PACKING = 3.5  # bytes of XML in each compressed byte
 # A build's peak, for each byte of XML, as measured on English Wikipedia.
-_DISK_FOR_INFOBOXES, _DISK_FOR_TEXT = 0.8, 2.5
+_DISK_FOR_INFOBOXES, _DISK_FOR_TEXT = 1, 3
 _GIGABYTE = 1e9
 
 

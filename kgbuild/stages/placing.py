@@ -139,7 +139,7 @@ def _survey(
     ceded = {
         title
         for title in db.column(t"""
-            SELECT value FROM {names} WHERE is_link AND value IN (SELECT name FROM {on_map})
+            SELECT value FROM {names} WHERE is_link AND NOT in_row AND value IN (SELECT name FROM {on_map})
             GROUP BY ALL HAVING avg((id IN (SELECT id FROM {found}))::INT) > {_MIN_PLACE_SHARE}
         """)
         if title in other_things and atlas.alone(title)
