@@ -1,6 +1,6 @@
-"""The served graph on both back ends: facet pages, questions, expansion, and twenty clients.
+"""The served graph on both back ends: lists, search, questions, expansion, and twenty clients.
 
-Usage: python benchmarks/browsing.py GRAPH [--backend NAME] [--seconds N]
+Usage: python benchmarks/browsing.py GRAPH [--backend NAME] [--seconds N] [--lists-only]
 The questions suit a graph of the English Wikipedia.
 """
 
@@ -12,7 +12,7 @@ import statistics
 import subprocess
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -35,6 +35,12 @@ QUESTIONS = [
     "What scientists born before 1920 won the Nobel prize?", "singers born in the 1950s",
     "How many politicians were born in Ohio?",
 ]  # fmt: skip
+SEARCHES = [
+    "a", "the", "john", "Albert Einstien", "Los Angeles", "performers", "birth place", "sao paulo",
+    "bjork", "univ of", "list of", "new y", "1985", "battle of", "Shakespaere", "qqqq",
+]  # fmt: skip
+VARIATIONS = ["sort=-birthDate", "q=an&page=2", "view=map", "view=timeline"]
+LINKED_TO = ["United_States", "Europe", "Chicago", "English_language", "Albert_Einstein"]
 EXPANDED = {
     "performers": "SELECT (COUNT({distinct} ?x) AS ?n) {{ ?x {typed} kgo:Performer }}",
     "people": "SELECT (COUNT({distinct} ?x) AS ?n) {{ ?x {typed} kgo:Person }}",
@@ -50,17 +56,10 @@ FORMS = [
 NARROWING_LINK = re.compile(r'href="(/browse\?[^"]*(?:has|min)\.[^"]*)"')
 
 
-def is_busy(server: psutil.Process) -> bool:
-    """Over the next second, counting its store's processes."""
-    family = [server, *server.children(recursive=True)]
-    before = sum(member.cpu_times().user for member in family)
-    time.sleep(1)
-    return sum(member.cpu_times().user for member in family) - before > 0.03
-
-
 @contextmanager
-def serving(graph: str, backend: str) -> Iterator[httpx.Client]:
-    """A server of its own process, once it has read its facet columns and gone idle."""
+def serving(graph: str, backend: str) -> Iterator[tuple[httpx.Client, psutil.Process]]:
+    """A server of its own process, from the moment that it says it is ready."""
+    start = time.perf_counter()
     command = [
         *KGBUILD,
         "serve",
@@ -72,16 +71,29 @@ def serving(graph: str, backend: str) -> Iterator[httpx.Client]:
     with psutil.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             url = next(line.split()[-1] for line in server.stderr if line.startswith("Browser"))
-            start = time.perf_counter()
-            while is_busy(server):
-                pass
-            megabytes = server.memory_info().rss / 1e6
-            print(f"  idle after {time.perf_counter() - start - 1:.0f} s, front {megabytes:.0f} MB")
+            print(f"  ready after {time.perf_counter() - start:.0f} s")
             with httpx.Client(base_url=url, timeout=120, trust_env=False) as client:
-                yield client
+                yield client, server
+            print(f"  the front then holds {server.memory_info().rss / 1e6:.0f} MB")
             assert server.poll() is None, "the server crashed"
         finally:
             server.terminate()
+
+
+def timed(client: httpx.Client, server: psutil.Process) -> Callable[[str], httpx.Response]:
+    """A `get` that notes the front's CPU time, which a busy machine does not stretch."""
+
+    def get(link: str) -> httpx.Response:
+        before = sum(server.cpu_times()[:2])
+        response = client.get(link)
+        response.extensions["cpu"] = (sum(server.cpu_times()[:2]) - before) * 1000
+        return response
+
+    return get
+
+
+def percentile(times: list[float]) -> float:
+    return statistics.quantiles(times, n=20, method="inclusive")[-1]
 
 
 def milliseconds(response: httpx.Response) -> float:
@@ -92,14 +104,20 @@ def report(name: str, responses: list[httpx.Response], target: int) -> None:
     times = sorted(map(milliseconds, responses))
     print(
         f"  {len(times)} {name}: median {statistics.median(times):.0f} ms, "
-        f"95th percentile {statistics.quantiles(times, n=20, method='inclusive')[-1]:.0f} ms, "
+        f"95th percentile {percentile(times):.0f} ms, "
         f"{sum(taken < target for taken in times) / len(times):.0%} under {target} ms"
     )
+    if cpu := [
+        response.extensions["cpu"] for response in responses if "cpu" in response.extensions
+    ]:
+        print(
+            f"    CPU: median {statistics.median(cpu):.0f} ms, 95th percentile {percentile(cpu):.0f} ms"
+        )
     for response in sorted(responses, key=milliseconds)[-3:]:
         print(f"    {milliseconds(response):.0f} ms {response.url.query.decode()[:100]}")
 
 
-def facet_pages(client: httpx.Client, graph: str) -> list[httpx.Response]:
+def facet_pages(get: Callable[[str], httpx.Response], graph: str) -> list[httpx.Response]:
     """The ten largest classes and thirty others, each then narrowed twice. No page comes twice."""
     chance = random.Random(0)
     classes = sorted(
@@ -112,7 +130,7 @@ def facet_pages(client: httpx.Client, graph: str) -> list[httpx.Response]:
         for _ in range(3):
             if links := [link for link in links if link not in pages]:
                 link = chance.choice(links)
-                pages[link] = client.get(link)
+                pages[link] = get(link)
                 links = list(map(html.unescape, NARROWING_LINK.findall(pages[link].text)))
     return list(pages.values())
 
@@ -155,13 +173,24 @@ def main() -> None:
     parser.add_argument("graph")
     parser.add_argument("--backend", choices=["oxigraph", "fuseki"])
     parser.add_argument("--seconds", type=float, default=60, help="of the load test")
+    parser.add_argument(
+        "--lists-only", action="store_true", help="and search: nothing asks the store"
+    )
     options = parser.parse_args()
-    cold = [measure(*KGBUILD, "ask", options.graph, question) for question in QUESTIONS[:3]]
-    print(f"cold ask, median of 3: {sorted(cold)[1]}")
+    if not options.lists_only:
+        cold = [measure(*KGBUILD, "ask", options.graph, question) for question in QUESTIONS[:3]]
+        print(f"cold ask, median of 3: {sorted(cold)[1]}")
     for backend in [options.backend] if options.backend else ["oxigraph", "fuseki"]:
         print(backend)
-        with serving(options.graph, backend) as client:
-            report("facet pages", pages := facet_pages(client, options.graph), 300)
+        with serving(options.graph, backend) as (client, server):
+            get = timed(client, server)
+            report("facet pages", pages := facet_pages(get, options.graph), 100)
+            varied = [f"{shown.url}&{change}" for shown in pages[::8] for change in VARIATIONS]
+            report("other orders and views", list(map(get, varied)), 300)
+            report("searches", [get(f"/search?q={text}") for text in SEARCHES], 100)
+            report("much-linked entities", [get(f"/resource/{title}") for title in LINKED_TO], 300)
+            if options.lists_only:
+                continue
             asked = [client.get("/ask", params={"question": question}) for question in QUESTIONS]
             report("questions", asked, 200)
             compare_expansion(client)

@@ -12,13 +12,13 @@ from pyoxigraph import NamedNode, QueryBoolean, QueryResultsFormat, RdfFormat
 from kgbuild.agents.class_schema import class_schema
 from kgbuild.agents.session import GraphSession
 from kgbuild.fact import CATEGORY_OF
-from kgbuild.graph.schema import NAMESAKE
 from kgbuild.graph.sparql import sparql
-from kgbuild.graph.tables import opened
 from kgbuild.graph.vocabulary import Vocabulary, short_title
 from kgbuild.query.entities import Entity, NoSuchEntity, ShownFact
 from kgbuild.query.results import python_value
-from kgbuild.query.search import search_classes, search_linked, search_pages, search_properties
+from kgbuild.query.search import search_classes, search_properties
+from kgbuild.questions.name_index import NameIndex
+from kgbuild.questions.searching import search_things
 from kgbuild.store.protocol import Term, text_of
 from kgbuild.store.served import JSON_RESULTS
 
@@ -39,18 +39,15 @@ class GraphTools:
         """Find entities, classes and properties by words of their names. Gives their terms for SPARQL."""
         folder = self._session.graph().folder
         vocabulary, ontology = folder.vocabulary, folder.ontology
-        with opened(folder) as db:
-            hits = search_pages(db, text, limit)
-            linked = search_linked(db, text, limit)
-            namesakes = dict(db.rows(t"""SELECT DISTINCT page, entity FROM facts
-                WHERE page IN {[hit.title for hit in hits]}::VARCHAR[] AND entity = {NAMESAKE}"""))  # fmt: skip
+        found_things = search_things(NameIndex(folder), text, limit)
         entities = (
             {
-                "title": title,
-                "term": vocabulary.shorten(vocabulary.entity(namesakes.get(title, title))),
-                "sentence": _quotation(sentence),
+                "title": thing.page if thing.sentence else short_title(thing.title),
+                "term": vocabulary.shorten(vocabulary.entity(thing.title)),
+                "sentence": _quotation(thing.sentence),
             }
-            for title, sentence in hits
+            for thing in found_things
+            if thing.page
         )
         classes = (
             {"term": f"kgo:{found.id}", "instances": found.instances}
@@ -62,8 +59,9 @@ class GraphTools:
         )
         return _first("entities", entities, limit) | {
             "entities_without_page": [
-                {"term": vocabulary.shorten(vocabulary.entity(title)), "uses": uses}
-                for title, uses in linked
+                {"term": vocabulary.shorten(vocabulary.entity(thing.title)), "uses": thing.mentions}
+                for thing in found_things
+                if not thing.page
             ],
             "classes": list(classes),
             "properties": list(properties),

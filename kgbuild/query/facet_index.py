@@ -1,91 +1,58 @@
-"""Sets of entities and columns of values, read from the store by SPARQL and kept in memory.
+"""A graph's facet tables, open for reading within a limit of memory."""
 
-A GROUP BY for each facet reads the same triples again at every click. Reading a property once,
-and counting its intersection with the selection, is many times faster on either store.
-"""
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import copy
+from typing import NamedTuple
 
-import sys
-from collections import defaultdict
-from functools import cached_property, lru_cache
-from string.templatelib import Template
+from kgbuild.graph.database import Database
+from kgbuild.graph.folder import Folder
+from kgbuild.query.facet_tables import write_facet_tables
+from kgbuild.query.facets import Facet
 
-from msgspec import Struct
-from pyoxigraph import Literal, NamedNode
-
-from kgbuild.graph.sparql import sparql
-from kgbuild.graph.vocabulary import STANDARD_PREFIXES, UNLINKED_PREFIX, Vocabulary
-from kgbuild.query.expansion import with_prefixes
-from kgbuild.query.facet_sparql import merged_spelling
-from kgbuild.query.facets import FacetKind
-from kgbuild.query.results import DATE_TYPES
-from kgbuild.store.protocol import Store, Term, text_of
-from kgbuild.values.dates import date_parts
-
-_KEPT_COLUMNS = 512
-_KEPT_SETS = 128
-_XSD = STANDARD_PREFIXES["xsd"]
-_NUMBER_TYPES = frozenset(_XSD + name for name in ("integer", "decimal", "double"))
+_STORE, _FILE = "facets-1", "facets.duckdb"
+_MEMORY = "768MB"
+_THREADS = 4
+_READERS = 4  # at once; more would only share the same cores and memory
 
 
-class Cell(Struct, frozen=True, gc=False):
-    text: str
-    magnitude: float = 0
-    """A number, or a date's year."""
-    title: str | None = None
-    """Set where the value is an entity."""
+class Column(NamedTuple):
+    """Where a facet's statements are in the tables."""
+
+    code: int
+    size: int
+    characters: str
+    """Those in its values that are not ASCII."""
 
 
-Column = dict[str, tuple[Cell, ...]]
-"""The distinct values of each entity that has any, by its IRI."""
+_NO_VALUES = Column(0, 0, "")
 
 
 class FacetIndex:
-    def __init__(self, store: Store, vocabulary: Vocabulary) -> None:
-        self._store, self._vocabulary = store, vocabulary
-        self.entities = lru_cache(_KEPT_SETS)(self._entities)
-        self.column = lru_cache(_KEPT_COLUMNS)(self._column)
+    def __init__(self, folder: Folder) -> None:
+        path = folder.derived(_STORE, lambda draft: write_facet_tables(folder, draft / _FILE))
+        self._db = db = Database()
+        self.turns = threading.BoundedSemaphore(_READERS)
+        """Hold one while counting or sorting."""
+        threads = min(_THREADS, db.one("SELECT current_setting('threads')"))
+        db.run(t"""SET memory_limit = {_MEMORY}; SET threads = {threads};
+            ATTACH {path / _FILE} AS derived (READ_ONLY); USE derived""")
+        self.size: int = db.one("SELECT count(*) FROM entities")
+        self.name_characters = "".join(db.column("FROM name_characters"))
+        self.classes: dict[str, int] = dict(db.rows("SELECT name, class FROM classes"))
+        self._columns = {name: Column(*rest) for name, *rest in db.rows("FROM facets")}
 
-    @cached_property
-    def stated_classes(self) -> dict[str, tuple[str, ...]]:
-        found = defaultdict(list)
-        for iri, stated in self._pairs(t"?x kgb:statedType ?value"):
-            found[iri].append(sys.intern(text_of(stated).removeprefix(self._vocabulary.ontology)))
-        return {iri: tuple(classes) for iri, classes in found.items()}
+    def column(self, facet: Facet) -> Column:
+        return self._columns.get(facet.predicate, _NO_VALUES)
 
-    def sentences(self, iris: list[str]) -> dict[str, str]:
-        pattern = t"VALUES ?x {{ {map(NamedNode, iris)} }} ?x rdfs:comment ?value"
-        return {iri: text_of(sentence) for iri, sentence in self._pairs(pattern)} if iris else {}
+    @contextmanager
+    def session(self) -> Iterator[Database]:
+        """A connection with variables and temporary tables of its own."""
+        session = copy(self._db)
+        with self._db.connection.cursor() as session.connection:
+            session.run("USE derived")
+            yield session
 
-    def _entities(self, pattern: str) -> frozenset[str]:
-        query = with_prefixes(f"SELECT ?x {{ {pattern} }}", self._vocabulary)
-        return frozenset(text_of(x) for (x,) in self._store.query(query).rows)
-
-    def _column(self, predicate: str, kind: FacetKind) -> Column:
-        cells: dict[Term | None, Cell | None] = {}
-        found: dict[str, dict[str, Cell]] = defaultdict(dict)
-        for iri, term in self._pairs(t"?x {NamedNode(self._vocabulary.term(predicate))} ?value"):
-            if term not in cells:
-                cells[term] = self._cell(term, kind)
-            if (cell := cells[term]) and (cell.title or cell.text not in found[iri]):
-                found[iri][cell.text] = cell
-        return {iri: tuple(own[text] for text in sorted(own)) for iri, own in found.items()}
-
-    def _cell(self, term: Term | None, kind: FacetKind) -> Cell | None:
-        """A value as a facet of this kind shows it; None if it is of another kind."""
-        if isinstance(term, NamedNode) and kind == "values":
-            title = self._vocabulary.title(term.value)
-            if title and title.startswith(UNLINKED_PREFIX):
-                return Cell(merged_spelling(title.removeprefix(UNLINKED_PREFIX)))
-            return Cell(merged_spelling(title), title=title) if title else None
-        if not isinstance(term, Literal):
-            return None
-        text, datatype = term.value, term.datatype.value
-        if kind == "date":
-            return Cell(text, date_parts(text)[0]) if datatype in DATE_TYPES else None
-        if kind == "number":
-            return Cell(text, float(text)) if datatype in _NUMBER_TYPES else None
-        return Cell(merged_spelling(text)) if datatype == f"{_XSD}string" else None
-
-    def _pairs(self, pattern: Template) -> list[tuple[str, Term | None]]:
-        query = with_prefixes(sparql(t"SELECT ?x ?value {{ {pattern} }}"), self._vocabulary)
-        return [(sys.intern(text_of(x)), value) for x, value in self._store.query(query).rows]
+    def close(self) -> None:
+        self._db.__exit__(None, None, None)

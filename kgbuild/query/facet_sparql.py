@@ -1,23 +1,20 @@
-"""A selection as standard SPARQL."""
+"""A list's criteria as standard SPARQL."""
 
-import re
-from decimal import Decimal
+from collections.abc import Iterator
 from string.templatelib import Template
 
 from pyoxigraph import NamedNode, Variable
 
-from kgbuild.errors import KgbuildError
 from kgbuild.graph.sparql import is_date, sparql, year_of
+from kgbuild.graph.sql import joined
 from kgbuild.graph.vocabulary import UNLINKED_PREFIX, Vocabulary
+from kgbuild.query.criteria import Criteria, Filter
 from kgbuild.query.expansion import with_prefixes
+from kgbuild.query.facet_index import FacetIndex
 from kgbuild.query.facets import Facet
-from kgbuild.query.selection import Selection
-from kgbuild.values.figures import FigureReader
-from kgbuild.values.language import Language
-from kgbuild.values.model import Hint
+from kgbuild.query.folding import folded_in_sparql
 
-_YEAR = re.compile(r"-?[0-9]{1,12}")
-_NUMBER = re.compile(r"-?[0-9]{1,40}(?:\.[0-9]{1,40})?")
+_SORTED = Variable("sorted")
 
 
 def merged_spelling(text: str) -> str:
@@ -26,68 +23,74 @@ def merged_spelling(text: str) -> str:
 
 
 class FacetSparql:
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self._vocabulary = vocabulary
-        self._figures = FigureReader(Language("en"), {})
+    def __init__(self, vocabulary: Vocabulary, index: FacetIndex) -> None:
+        self._vocabulary, self._index = vocabulary, index
 
-    def class_pattern(self, class_id: str) -> str:
-        """A graph pattern for the instances of a class, or of any class if the id is empty."""
-        pattern = t"?x a {self._term(class_id)} ." if class_id else t"?x kgb:statedType [] ."
-        return sparql(pattern, self._vocabulary)
-
-    def conditions(self, selection: Selection, facets: dict[str, Facet]) -> dict[str, str]:
-        """A graph pattern on ?x for each filtered property."""
-        patterns = {}
-        for verb, name, _ in selection.filters:
-            facet = facets[name]
-            if (verb == "has") != (facet.kind == "values"):
-                usage = f"has.{name}" if facet.kind == "values" else f"min.{name} and max.{name}"
-                raise KgbuildError(f"Filter {facet.name} with {usage}.")
-            value = Variable(f"{name}_value")
-            triple = t"?x {self._term(facet.predicate)} {value} ."
-            if verb == "has":
-                terms = self._terms(selection.all(f"has.{name}"))
-                pattern = t"VALUES {value} {{ {terms} }}\n  {triple}"
-            else:
-                tests = [_is_of_kind(facet, value)] + [
-                    t"&& {_magnitude(facet, value)} {operator} {Decimal(self._bound(facet, text))}"
-                    for operator, end in ((t">=", "min"), (t"<=", "max"))
-                    if (text := selection.get(f"{end}.{name}").strip())
-                ]
-                pattern = t"{triple}\n  FILTER ({tests})"
-            patterns[name] = sparql(pattern, self._vocabulary)
-        return patterns
-
-    def select(self, selection: Selection, facets: dict[str, Facet]) -> str:
-        """The selected entities, in the order of the list."""
-        where, sort = self._where(selection, facets), selection.get("sort")
-        direction, extreme = ("DESC", "MAX") if sort.startswith("-") else ("ASC", "MIN")
-        if facet := facets.get(sort.removeprefix("-")):
-            value = Variable("sorted")
-            triple = (
-                t"?x {self._term(facet.predicate)} {value} FILTER ({_is_of_kind(facet, value)})"
-            )
-            ranked = t"  OPTIONAL {{ {triple} BIND ({_magnitude(facet, value)} AS ?rank) }}\n"
-            where += sparql(ranked, self._vocabulary)
-            query = f"SELECT ?x ({extreme}(?rank) AS ?key) WHERE {{\n{where}}}\nGROUP BY ?x"
-            query += f" ORDER BY DESC(BOUND(?key)) {direction}(?key) ?x"
+    def select(self, criteria: Criteria) -> str:
+        """The entities, in the order of the list."""
+        lines = list(self._patterns(criteria))
+        direction, extreme = (t"DESC", t"MAX") if criteria.is_descending else (t"ASC", t"MIN")
+        if facet := criteria.sorted_by:
+            lines.append(t"OPTIONAL {{\n    {joined('\n    ', self._rank(facet))}\n  }}")
+            head = t"SELECT ?x ({extreme}(?rank) AS ?key)"
+            tail = t"GROUP BY ?x ?name ORDER BY DESC(BOUND(?key)) {direction}(?key) ?name ?x"
         else:
-            query = f"SELECT DISTINCT ?x WHERE {{\n{where}}}\nORDER BY {direction}(?x)"
-        return with_prefixes(query, self._vocabulary, "\n")
+            head, tail = t"SELECT DISTINCT ?x", t"ORDER BY {direction}(?name) {direction}(?x)"
+        query = t"{head} WHERE {{\n  {joined('\n  ', lines)}\n}}\n{tail}"
+        return with_prefixes(sparql(query, self._vocabulary), self._vocabulary, "\n")
 
-    def construct(self, selection: Selection, facets: dict[str, Facet]) -> str:
-        """Every triple about the selected entities."""
-        selected = f"SELECT DISTINCT ?x {{ {self._where(selection, facets)} }}"
-        query = f"CONSTRUCT {{ ?x ?p ?o }} {{ {{ {selected} }} ?x ?p ?o }}"
-        return with_prefixes(query, self._vocabulary)
+    def _patterns(self, criteria: Criteria) -> Iterator[Template]:
+        for wanted in criteria.filters.values():
+            yield self._values(wanted) if wanted.values else self._range(wanted)
+        if area := criteria.area:
+            yield t"?x wgs:lat ?latitude ; wgs:long ?longitude ."
+            yield t"FILTER (?latitude >= {area.south} && ?latitude <= {area.north})"
+            yield t"FILTER (?longitude >= {area.west} && ?longitude <= {area.east})"
+        if criteria.described_only:
+            yield t"?x kgb:statedType [] ."
+        if criteria.class_id:
+            yield t"?x a {self._term(criteria.class_id)} ."
+        else:
+            yield t"?class kgb:instances [] . ?x a ?class ."
+        yield t"?x rdfs:label ?label ."
+        yield t"BIND ({folded_in_sparql(t'?label', self._index.name_characters)} AS ?name)"
+        for word in criteria.words:
+            yield t"FILTER CONTAINS(?name, {word})"
 
-    def _where(self, selection: Selection, facets: dict[str, Facet]) -> str:
-        lines = [*self.conditions(selection, facets).values()]
-        lines.append(self.class_pattern(selection.get("class")))
-        if selection.words:
-            tests = (sparql(t"CONTAINS(LCASE(?label), {word})") for word in selection.words)
-            lines.append(f"?x rdfs:label ?label FILTER ({' && '.join(tests)})")
-        return "".join(f"  {line}\n" for line in lines)
+    def _values(self, wanted: Filter) -> Template:
+        facet, terms = wanted.facet, self._terms(wanted.values)
+        value, larger = Variable(f"{facet.id}_value"), Variable(f"{facet.id}_area")
+        triple = t"?x {self._term(facet.predicate)} {value} ."
+        named = t"VALUES {value} {{ {terms} }} {triple}"
+        if not facet.is_place:
+            return named
+        places = [term for term in terms if isinstance(term, NamedNode)]
+        inside = t"VALUES {larger} {{ {places} }} {value} kgb:within {larger} . {triple}"
+        # As a subquery it is found once, and not again for each member of the class.
+        return t"{{ SELECT DISTINCT ?x {{\n    {{ {named} }}\n    UNION {{ {inside} }}\n  }} }}"
+
+    def _range(self, wanted: Filter) -> Template:
+        facet, value = wanted.facet, Variable(f"{wanted.facet.id}_value")
+        magnitude = year_of(value) if facet.kind == "date" else t"{value}"
+        tests = [_is_of_kind(facet, value)] + [
+            t"&& {magnitude} {sign} {_number(end)}"
+            for sign, end in ((t">=", wanted.low), (t"<=", wanted.high))
+            if end is not None
+        ]
+        return t"?x {self._term(facet.predicate)} {value} .\n  FILTER ({tests})"
+
+    def _rank(self, facet: Facet) -> Iterator[Template]:
+        yield t"?x {self._term(facet.predicate)} ?sorted FILTER ({_is_of_kind(facet, _SORTED)})"
+        if facet.kind == "values":
+            yield t"OPTIONAL {{ ?sorted rdfs:label ?called }}"
+            characters = self._index.column(facet).characters
+            rank = folded_in_sparql(t"COALESCE(?called, STR(?sorted))", characters)
+        elif facet.kind == "date":
+            rest = t'CONCAT(REPLACE(STR(?sorted), "^-?[0-9]+|-", ""), "0000")'
+            rank = t"{year_of(_SORTED)} * 10000 + xsd:integer(SUBSTR({rest}, 1, 4))"
+        else:
+            rank = t"?sorted"
+        yield t"BIND ({rank} AS ?rank)"
 
     def _term(self, name: str) -> NamedNode:
         return NamedNode(self._vocabulary.term(name))
@@ -99,30 +102,22 @@ class FacetSparql:
             for text in dict.fromkeys([value, value[:1].lower() + value[1:]]):
                 if merged_spelling(text) == value:
                     terms += [*self._entities(text), *self._entities(UNLINKED_PREFIX + text), text]
-        return terms or [values[0]]
+        return terms
 
     def _entities(self, title: str) -> list[NamedNode]:
         """None for a text that no IRI gives back, such as one with an underscore."""
         iri = self._vocabulary.entity(title)
         return [NamedNode(iri)] if self._vocabulary.title(iri) == title else []
 
-    def _bound(self, facet: Facet, text: str) -> str:
-        if (_YEAR if facet.kind == "date" else _NUMBER).fullmatch(text):
-            return text
-        if facet.kind == "date":
-            raise KgbuildError(f"Give {facet.name} as a year, like 1920, not {text!r}.")
-        values, end = self._figures.read(text, 0, Hint("duration")) or ([], 0)
-        if end == len(text) and len(values) == 1:
-            figure = values[0]
-            if figure.unit in (None, facet.unit) and _NUMBER.fullmatch(figure.value):
-                return figure.value
-        unit = f" in {facet.unit} or a unit like it" if facet.unit else ""
-        raise KgbuildError(f"Give {facet.name} as a number{unit}, not {text!r}.")
-
 
 def _is_of_kind(facet: Facet, value: Variable) -> Template:
+    if facet.kind == "values":
+        return t"isIRI({value}) || DATATYPE({value}) = xsd:string"
     return is_date(value) if facet.kind == "date" else t"isNumeric({value})"
 
 
-def _magnitude(facet: Facet, value: Variable) -> Template:
-    return year_of(value) if facet.kind == "date" else t"{value}"
+def _number(bound: float) -> Template:
+    """Oxigraph's decimals hold 18 digits on either side of the point."""
+    if bound and not 1e-6 <= abs(bound) < 1e18:
+        return t"xsd:double({str(bound)})"
+    return t"{int(bound) if bound.is_integer() else bound}"

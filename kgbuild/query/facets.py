@@ -27,6 +27,8 @@ class Facet(Struct, frozen=True):
     predicate: str
     """The property that holds its values in `unit` alone."""
     unit: str | None = None
+    is_place: bool = False
+    """Whether a value also stands for the places inside it."""
 
 
 def facet_of(prop: Property, unit: str | None = None) -> Facet:
@@ -35,7 +37,7 @@ def facet_of(prop: Property, unit: str | None = None) -> Facet:
         unit = default or (prop.units[0] if prop.type == "money" and prop.units else None)
     kind = _KINDS.get(prop.type, "values")
     predicate = in_unit(prop, unit) if kind == "number" else prop.id
-    return Facet(prop.id, prop.name, kind, predicate, unit)
+    return Facet(prop.id, prop.name, kind, predicate, unit, prop.type == "place")
 
 
 def facets_of(ontology: Ontology, owner: Class | None) -> dict[str, Facet]:

@@ -1,26 +1,33 @@
 """The entities that link to one."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
-from pyoxigraph import NamedNode
-
-from kgbuild.graph.sparql import sparql
 from kgbuild.graph.vocabulary import Vocabulary
-from kgbuild.store.protocol import Store, text_of
+from kgbuild.query.browsing import Browser
+from kgbuild.query.facet_tables import link_target
+from kgbuild.store.served import Backend, BackendStore
+
+SHOWN_LINKS = 20
+
+
+class BrowsedStore(BackendStore):
+    """A store, with the browser over the same graph's tables."""
+
+    def __init__(self, backend: Backend, browser: Browser) -> None:
+        super().__init__(backend)
+        self.browser = browser
 
 
 class Incoming(NamedTuple):
     property: str
     titles: list[str]
+    """The first few."""
+    total: int
 
 
-def incoming_links(store: Store, vocabulary: Vocabulary, title: str) -> list[Incoming]:
+def incoming_links(store: BrowsedStore, vocabulary: Vocabulary, title: str) -> list[Incoming]:
     """The links to an entity by property, the commonest first. Inferred links count too."""
-    found = defaultdict(list)
-    query = sparql(t"SELECT ?x ?p {{ ?x ?p {NamedNode(vocabulary.entity(title))} }}")
-    for subject, predicate in store.query(query).rows:
-        if source := vocabulary.title(text_of(subject)):
-            found[text_of(predicate)].append(source)
-    links = (Incoming(predicate, sorted(titles)) for predicate, titles in found.items())
-    return sorted(links, key=lambda link: (-len(link.titles), link.property))
+    with store.browser.index.session() as db:
+        rows = db.rows(t"""SELECT property, min(source, {SHOWN_LINKS}), count(*) AS total FROM links
+            WHERE target = {link_target(t"{title}")} GROUP BY property ORDER BY total DESC, property""")
+    return [Incoming(vocabulary.term(name), titles, total) for name, titles, total in rows]

@@ -1,4 +1,4 @@
-"""Every name in a graph by its key, in a SQLite file that is derived from the tables at first use."""
+"""Every name in a graph by its key and its words, in a SQLite file derived from the tables at first use."""
 
 import re
 import sqlite3
@@ -16,15 +16,18 @@ from kgbuild.graph.sql import joined, rendered
 from kgbuild.graph.tables import opened
 from kgbuild.graph.vocabulary import short_title
 from kgbuild.kog.heads import before_modifiers
+from kgbuild.questions.word_index import DESCRIBED, LINKED, matching, words_of, write_words
 from kgbuild.questions.words import listed, name_key
 
-_STORE, _FILE = "names-1", "names.sqlite"
+_STORE, _FILE = "names-2", "names.sqlite"
+_THREADS = 2  # which also limits the memory
 _LONGEST_TEXT = 60  # characters; a longer value is a remark and no name
 _LAST_CHARACTER = "\U0010ffff"
 _QUALIFIER = re.compile(r" \([^()]*\)")
 _FAMILY = re.compile(r"(.+? (?:Prize|Award|Medal))s? (?:in|for) ")
 _NATIONAL_TEAM = re.compile(r"(.+?) (?:men's |women's )?national .+ team$")
 _NAME_PROPERTIES = sorted(listed("names", "properties"))
+_THING = t"title, page, sentence, mentions"
 _TAILS = listed("tails")
 
 
@@ -49,11 +52,20 @@ class Entry(NamedTuple):
     mentions: int
 
 
+class Thing(NamedTuple):
+    title: str
+    page: str | None
+    """The one that describes it."""
+    sentence: str
+    mentions: int
+
+
 class NameIndex:
     def __init__(self, folder: Folder) -> None:
         path = folder.derived(_STORE, lambda draft: _write(folder, draft / _FILE)) / _FILE
         address = f"{path.as_uri()}?immutable=1"
         self._connection = sqlite3.connect(address, uri=True, check_same_thread=False)
+        self._connection.create_function("chr", 1, chr)  # `rendered` writes a NUL with it
         self._lock = threading.Lock()
 
     def __del__(self) -> None:
@@ -93,12 +105,40 @@ class NameIndex:
         return sorted({title for (title,) in rows})
 
     def pages_with(self, words: str, limit: int) -> list[str]:
-        """Described things whose titles have these whole words. It reads every name."""
-        rows = self._rows(t"""SELECT title FROM names
-            WHERE facts AND naming = {int(Naming.TITLE)}
-                AND instr(' ' || lower(title) || ' ', {f" {words.lower()} "})
-            ORDER BY facts DESC, title LIMIT {limit}""")
+        """Described things whose titles have these whole words, the most prominent first."""
+        if not (each := [[word] for word in words_of(words)]):
+            return []
+        rows = self._rows(t"""SELECT title FROM {matching(DESCRIBED, each, is_prefix=False)}
+            WHERE instr(' ' || lower(title) || ' ', {f" {words.lower()} "})
+            ORDER BY found.rowid LIMIT {limit}""")
         return [title for (title,) in rows]
+
+    def things_with(self, words: list[list[str]], limit: int, is_prefix: bool) -> list[Thing]:
+        """Whose names have a spelling of each word: `limit` described ones, and as many others."""
+        rows = [
+            row
+            for table in (DESCRIBED, LINKED)
+            if words
+            for row in self._rows(t"""SELECT id, {_THING} FROM {matching(table, words, is_prefix)}
+                ORDER BY found.rowid LIMIT {limit}""")
+        ]
+        return [Thing(*row[1:]) for row in sorted(rows)]
+
+    def things_called(self, key: str, limit: int) -> list[Thing]:
+        """Those whose title or alias has this key, the most prominent first."""
+        return self._things(t"""title IN (SELECT title FROM names
+            WHERE key = {key} AND naming <= {int(Naming.UNQUALIFIED)} AND NOT is_text LIMIT {limit})""")
+
+    def things_titled(self, title: str) -> list[Thing]:
+        return self._things(t"title = {title}")
+
+    def _things(self, condition: Template) -> list[Thing]:
+        rows = self._rows(t"SELECT {_THING} FROM things WHERE {condition} ORDER BY id")
+        return [Thing(*row) for row in rows]
+
+    def known_words(self, words: set[str]) -> list[str]:
+        wanted = joined(", ", (t"{word}" for word in words))
+        return [word for (word,) in self._rows(t"SELECT word FROM words WHERE word IN ({wanted})")]
 
     def categories(self, word: str) -> list[str]:
         """The categories that have this word before their head noun."""
@@ -107,7 +147,7 @@ class NameIndex:
 
 
 def _write(folder: Folder, path: Path) -> None:
-    with opened(folder) as db, closing(sqlite3.connect(path)) as index:
+    with opened(folder, _THREADS, path.parent) as db, closing(sqlite3.connect(path)) as index:
         index.executescript("""PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
             CREATE TABLE names (key, naming, title, is_text, facts, mentions);
             CREATE TABLE categories (key, title)""")
@@ -139,6 +179,8 @@ def _write(folder: Folder, path: Path) -> None:
         index.executescript(
             "CREATE INDEX by_name ON names (key); CREATE INDEX by_word ON categories (key)"
         )
+        write_words(db, index)
+        index.commit()
 
 
 def _name_rows(things: Iterator[Any]) -> Iterator[tuple[object, ...]]:

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from kgbuild.lexicon import lookup, wordnet
+from kgbuild.query.folding import UNDECOMPOSED
 from kgbuild.resources import table
 
 WORDING = table("questions/wording")
@@ -31,10 +32,7 @@ _HYPHENATED = re.compile(r"(?<=[a-z])-(in|of)-(?=[a-z])")  # editor-in-chief
 _CLITICS = {"n't": "not", "'": POSSESSIVE}
 _COMPARISON_SIGN = re.compile(r"[<>]=?|=")
 _NOT_IN_KEYS = re.compile(r"[^\w+#]|_")
-# Letters that Unicode does not decompose into a base and an accent.
-_PLAIN_LETTERS = str.maketrans(
-    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "æ": "ae", "œ": "oe", "þ": "th", "ı": "i", "&": "and"}
-)
+_PLAIN_LETTERS = str.maketrans(UNDECOMPOSED | {"&": "and"})
 
 
 class Word(NamedTuple):

@@ -57,6 +57,11 @@ def everyday_unit(unit: str | None, typical: float) -> EverydayUnit:
     return EverydayUnit(unit or "", 1)
 
 
+def everyday_units(unit: str | None) -> list[EverydayUnit]:
+    """All that `everyday_unit` chooses from."""
+    return [EverydayUnit(label, factor) for _, factor, label in _EVERYDAY_UNITS.get(unit or "", [])]
+
+
 def show_amount(magnitude: float, unit: str | None, name: str = "") -> str:
     """An amount in an SI unit, a currency or no unit. `name` is that of its property.
 

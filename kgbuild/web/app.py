@@ -15,7 +15,16 @@ from kgbuild.errors import KgbuildError
 from kgbuild.store.served import status_of
 from kgbuild.web.admission import Admission
 from kgbuild.web.headers import with_security_headers
-from kgbuild.web.pages import asking, browse, editor, entity, ontology, overview, search
+from kgbuild.web.pages import (
+    asking,
+    browse,
+    editor,
+    entity,
+    list_downloads,
+    ontology,
+    overview,
+    search,
+)
 from kgbuild.web.responses import page
 from kgbuild.web.serving import LiveGraph
 from kgbuild.web.sparql import sparql
@@ -23,8 +32,8 @@ from kgbuild.web.sparql import sparql
 _ROUTES = [
     Route("/", overview.overview),
     Route("/browse", browse.browse),
-    Route("/browse.csv", browse.as_csv),
-    Route("/browse.ttl", browse.as_turtle),
+    Route("/browse.csv", list_downloads.as_csv),
+    Route("/browse.ttl", list_downloads.as_turtle),
     Route("/search", search.search),
     Route("/complete", search.complete),
     Route("/resource/{title:path}", entity.entity),

@@ -5,12 +5,6 @@ from urllib.parse import quote, urlencode
 
 from markupsafe import Markup
 
-from kgbuild.graph.vocabulary import short_title
-from kgbuild.query.facet_index import Cell
-from kgbuild.query.facets import Facet
-from kgbuild.values.dates import show_date
-from kgbuild.values.showing import show_amount
-
 _WEB_ADDRESS = re.compile(r"https?://[^\s/\\]\S*", re.IGNORECASE)
 
 
@@ -39,15 +33,3 @@ def marked(sentence: str, mention: str | None) -> Markup:
         return Markup.escape(sentence)
     before, after = sentence[: found.start()], sentence[found.end() :]
     return Markup("{}<mark>{}</mark>{}").format(before, found[0], after)
-
-
-def show_magnitude(magnitude: float, facet: Facet) -> str:
-    if facet.kind == "date":
-        return show_date(f"{'-' * (magnitude < 0)}{abs(int(magnitude)):04}")
-    return show_amount(magnitude, facet.unit)
-
-
-def show_cell(cell: Cell, facet: Facet) -> str:
-    if facet.kind == "number":
-        return show_magnitude(cell.magnitude, facet)
-    return show_date(cell.text) if facet.kind == "date" else short_title(cell.text)

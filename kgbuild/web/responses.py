@@ -2,7 +2,7 @@
 
 import io
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import wraps
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from typing import NamedTuple
 import jinja2
 from pyoxigraph import NamedNode
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import HTMLResponse, Response, StreamingResponse
 
 from kgbuild.graph.serialising import convert
 from kgbuild.graph.sparql import sparql
@@ -37,9 +37,7 @@ templates = jinja2.Environment(
 templates.globals.update(address=display.address, type_of=type_of)
 templates.tests["web_address"] = display.is_web_address
 templates.filters.update(
-    cell=display.show_cell,
     decimal=lambda number: decimal_text(float(number)),
-    magnitude=display.show_magnitude,
     marked=display.marked,
     ontology_path=display.ontology_path,
     resource_path=display.resource_path,
@@ -67,9 +65,11 @@ def page(
     return HTMLResponse(html, status, {"Vary": "Accept"})
 
 
-def download(body: str | bytes, media_type: str, filename: str) -> Response:
+def download(body: str | bytes | Iterator[bytes], media_type: str, filename: str) -> Response:
     """A response that the browser saves. `filename` must not come from the wiki."""
     headers = {"Content-Disposition": f'attachment; filename="{filename}"'}
+    if isinstance(body, Iterator):
+        return StreamingResponse(body, media_type=media_type, headers=headers)
     return Response(body, media_type=media_type, headers=headers)
 
 

@@ -31,6 +31,7 @@ class Server:
             self.url = f"http://127.0.0.1:{listener.getsockname()[1]}"
             self._graph = LiveGraph(root, backend, timeout)
             cleanup.callback(self._graph.close)
+            self._graph.prepare()
             config = uvicorn.Config(
                 make_app(self._graph), log_level="warning", lifespan="off", server_header=False,
                 timeout_graceful_shutdown=1, proxy_headers=False,

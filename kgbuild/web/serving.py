@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -10,11 +10,13 @@ from kgbuild.errors import KgbuildError
 from kgbuild.graph.folder import MANIFEST, Folder
 from kgbuild.query.browsing import Browser
 from kgbuild.query.expansion import Expansion
+from kgbuild.query.incoming import BrowsedStore
 from kgbuild.questions.asker import Asker
+from kgbuild.questions.name_index import NameIndex
 from kgbuild.store.fuseki_backend import FusekiBackend
 from kgbuild.store.oxigraph import store_path
 from kgbuild.store.oxigraph_backend import OxigraphBackend
-from kgbuild.store.served import Backend, BackendStore, RememberingStore
+from kgbuild.store.served import Backend, RememberingStore
 
 BackendName = Literal["oxigraph", "fuseki"]
 
@@ -32,24 +34,18 @@ class Served:
             self.fuseki_ui = f"{fuseki.address}/#/dataset/kg/query"
         else:
             self.backend = OxigraphBackend(store_path(folder), timeout)
-        self.store = BackendStore(self.backend)
+        self.browser = Browser(folder)
+        self.store = BrowsedStore(self.backend, self.browser)
         look_ups = RememberingStore(self.store)
         self.asker = Asker(folder, look_ups)
         self.expansion = Expansion(look_ups, self.vocabulary)
-        self.browser = Browser(self.store, self.vocabulary, self.ontology)
-        self._closing = threading.Event()
-        self._preloading = threading.Thread(target=self._preload, daemon=True)
-        self._preloading.start()
 
-    def _preload(self) -> None:
-        with suppress(KgbuildError):  # the page that needs the column will report it
-            for _ in self.browser.preload():
-                if self._closing.is_set():
-                    break
+    @cached_property
+    def names(self) -> NameIndex:
+        return NameIndex(self.folder)
 
     def close(self) -> None:
-        self._closing.set()
-        self._preloading.join()
+        self.browser.close()
         self.backend.close()
 
 
@@ -60,6 +56,10 @@ class LiveGraph:
         folder = Folder.open(root)
         self._stamp = self._manifest_stamp()
         self.current = Served(folder, backend, timeout)
+
+    def prepare(self) -> None:
+        """Derive and open what lists and search need, so that no first request waits for it."""
+        self.use(lambda served: (served.browser.index, served.names))
 
     def _manifest_stamp(self) -> tuple[int, int] | None:
         try:

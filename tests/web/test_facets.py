@@ -11,7 +11,9 @@ from hypothesis import strategies as st
 from wikis import box, build
 
 import kgbuild
-from kgbuild.query.histograms import MAX_BINS, histogram
+from kgbuild.query.facets import Facet
+from kgbuild.query.histograms import MAX_BINS, QUANTILES, Spread, spans
+from kgbuild.query.scales import Scale
 from kgbuild.query.selection import Selection
 from kgbuild.web.responses import PAGE_SIZE
 
@@ -48,10 +50,14 @@ def test_the_shown_sparql_gives_the_list_in_its_order(client, visit, selection):
     assert len(iris) == total(document) > 0
 
 
-@pytest.mark.parametrize("selection", ["class=Person", "class=River", "class=Person&q=a"])
+@pytest.mark.parametrize(
+    "selection", ["", "class=River", "class=Person&q=a", "class=Person&has.birthPlace=Illinois"]
+)
 def test_every_count_is_what_choosing_it_gives(visit, selection):
     document = visit(f"/browse?{selection}")
-    choices = [(a, a[-1].text) for a in document.xpath("//ul[@class='choices']//a")]
+    links = document.xpath("//ul[@class='choices']//a[not(@aria-current)]")
+    # A second value of one facet widens the list, unless one lies in the other.
+    choices = [(a, a[-1].text) for a in links if a.get("href").count("has.birthPlace") < 2]
     bars = [
         (a, a.get("title").rpartition(": ")[2]) for a in document.xpath("//*[@class='histogram']/a")
     ]
@@ -91,7 +97,11 @@ def test_turtle_describes_the_selection(client):
         ("min.birthDate=soon", "as a year"),
         ("class=River&min.length=5 kg", "in m or a unit like it"),
         ("min.birthPlace=1", "with has.birthPlace"),
-        ("sort=birthPlace", "Sort by a date or a number"),
+        ("class=River&min.length=5&unit.length=kg", "has no unit 'kg'"),
+        ("area=1,2,nan,4", "south,west,north,east"),
+        ("view=globe", "Use map or timeline"),
+        ("view=map&by=birthDate", "goes by a place"),
+        ("view=timeline&by=birthPlace", "goes by a date"),
     ],
 )
 def test_a_filter_that_cannot_apply_is_refused_and_not_dropped(visit, selection, message):
@@ -120,15 +130,27 @@ def test_toggling_twice_only_returns_to_the_first_page(selection, value):
     assert selection.toggle("has.a", value).toggle("has.a", value) == selection.without("page")
 
 
+def spread(magnitudes):
+    ordered = sorted(magnitudes)
+    return Spread(*(ordered[round(share * (len(ordered) - 1))] for share in QUANTILES))
+
+
 @given(st.lists(st.integers(-5000, 3000), min_size=1))
 def test_bins_of_years_hold_each_year_once(years):
-    bins = histogram([(year, str(n)) for n, year in enumerate(years)], is_years=True)
-    assert sum(each.entities for each in bins) == len(years)
+    scale = Scale.named(Facet("born", "born", "date", "born"), "")
+    bins = spans(spread(years), scale)
+    assert all(sum(low <= year <= high for low, high in bins) == 1 for year in years)
+    assert all(scale.read(scale.text(end)) == end for ends in bins for end in ends)
     assert len(bins) <= MAX_BINS
 
 
-@given(st.lists(st.floats(-1e30, 1e30), min_size=1))
-def test_bins_of_amounts_leave_none_out(amounts):
-    bins = histogram([(amount, str(n)) for n, amount in enumerate(amounts)], is_years=False)
-    assert all(any(each.low <= amount <= each.high for each in bins) for amount in amounts)
+@given(
+    st.lists(st.floats(-1e24, 1e24).map(lambda x: float(f"{round(x, 12):.12g}")), min_size=1),
+    st.sampled_from([None, "m", "s", "m/s", "1/m2"]),
+)
+def test_bins_of_amounts_leave_none_out_and_survive_their_boxes(amounts, unit):
+    scale = Scale.suiting(Facet("size", "size", "number", "size", unit), spread(amounts).median)
+    bins = spans(spread(amounts), scale)
+    assert all(any(low <= amount <= high for low, high in bins) for amount in amounts)
+    assert all(scale.read(scale.text(end)) == end for ends in bins for end in ends)
     assert len(bins) <= MAX_BINS

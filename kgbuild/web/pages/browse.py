@@ -1,66 +1,63 @@
-"""The faceted list, and its downloads."""
-
-import csv
-import io
+"""The faceted list, as a table, a map or a timeline."""
 
 from starlette.requests import Request
 from starlette.responses import Response
 
+from kgbuild.errors import KgbuildError
 from kgbuild.query.browsing import Listing
-from kgbuild.query.facet_index import Cell
-from kgbuild.query.facets import Facet
-from kgbuild.query.results import spreadsheet_text
-from kgbuild.query.selection import Selection
-from kgbuild.web.admission import queued_endpoint
-from kgbuild.web.responses import Paging, constructed, download, endpoint, page
+from kgbuild.query.facet_rows import page_of_rows
+from kgbuild.query.maps import clusters, countries, located
+from kgbuild.query.selection import COORDINATES, Selection
+from kgbuild.query.timelines import timeline
+from kgbuild.web.map_drawing import WORLD, Frame, outlines
+from kgbuild.web.responses import Paging, endpoint, page
 from kgbuild.web.serving import Served
 
-_SHOWN_COLUMNS = 3
-
-
-def _listing(request: Request, served: Served) -> Listing:
-    return Listing(served.browser, Selection.of(request.query_params.multi_items()))
+_LEAST_LOCATED_SHARE = 0.1  # for a map to open on coordinates, where it could show countries
+_LEAST_DEGREES = 20  # across a map, until a visitor zooms in: less shows no coast to go by
 
 
 @endpoint
 def browse(request: Request, served: Served) -> Response:
-    listing = _listing(request, served)
-    paging = Paging.of(request, len(listing.entities))
-    columns = [panel.facet for panel in listing.panels[:_SHOWN_COLUMNS]]
-    sorted_by = listing.facets.get(listing.selection.get("sort").removeprefix("-"))
-    if sorted_by and sorted_by not in columns:
-        columns[-1] = sorted_by
-    rows = listing.rows(columns, paging.part)
-    sentences = served.browser.index.sentences([row.iri for row in rows])
-    return page(
-        "browse", request, served,
-        listing=listing, paging=paging, columns=columns, rows=rows, sentences=sentences,
-    )  # fmt: skip
+    selection = Selection.of(request.query_params.multi_items())
+    with served.browser.index.turns, served.browser.listing(selection) as listing:
+        paging, columns = Paging.of(request, listing.total), listing.columns
+        return page(
+            "browse", request, served, 200, listing=listing, paging=paging, columns=columns,
+            rows=page_of_rows(listing.matches, columns, paging.part), **_view(listing),
+        )  # fmt: skip
 
 
-@endpoint
-def as_csv(request: Request, served: Served) -> Response:
-    listing = _listing(request, served)
-    facets = [panel.facet for panel in listing.panels]
-    names = (f"{facet.name} ({facet.unit})" if facet.unit else facet.name for facet in facets)
-    output = io.StringIO()
-    writer = csv.writer(output)
-    writer.writerow(["title", "iri", *map(spreadsheet_text, names)])
-    for row in listing.rows(facets):
-        writer.writerow(
-            [spreadsheet_text(row.title), row.iri, *map(_field, row.cells, facets, strict=False)]
-        )
-    return download(output.getvalue(), "text/csv", "selection.csv")
+def _view(listing: Listing) -> dict[str, object]:
+    """The views that the list can have, and what the chosen one draws."""
+    bases, view, by = _bases(listing), listing.selection.get("view"), listing.selection.get("by")
+    if view and view not in bases:
+        raise KgbuildError(f"There is no view {view!r}. Use {' or '.join(bases)}.")
+    by = by or next(iter(bases.get(view, {})), "")
+    values: dict[str, object] = {"view": view, "bases": bases, "by": by}
+    if not (view and by):
+        return values
+    matches, facet = listing.matches, listing.facets.get(by)
+    if view == "timeline":
+        if not facet or facet.kind != "date":
+            raise KgbuildError(f"A timeline goes by a date, which {by} is not.")
+        return values | {"periods": timeline(matches, facet)}
+    values["outlines"] = outlines()
+    if facet:
+        if not facet.is_place:
+            raise KgbuildError(f"A map goes by a place, which {by} is not.")
+        return values | {"frame": WORLD, "countries": countries(matches, facet)}
+    degrees = 0 if listing.criteria.area else _LEAST_DEGREES
+    dots = clusters(matches, degrees)
+    frame = Frame.around([dot.area for dot in dots], degrees if dots[1:] else _LEAST_DEGREES)
+    return values | {"frame": frame, "clusters": dots}
 
 
-def _field(cells: tuple[Cell, ...], facet: Facet) -> str:
-    text = "; ".join(cell.title or cell.text for cell in cells)
-    # A negative number is no formula, and must stay a number.
-    return text if facet.kind != "values" and len(cells) == 1 else spreadsheet_text(text)
-
-
-@queued_endpoint
-def as_turtle(request: Request, served: Served) -> Response:
-    listing = _listing(request, served)
-    sparql = served.browser.sparql.construct(listing.selection, listing.facets)
-    return download(constructed(served, sparql, "turtle"), "text/turtle", "selection.ttl")
+def _bases(listing: Listing) -> dict[str, dict[str, str]]:
+    """What each view can go by, as names by their ids, the best first."""
+    filled = [panel.facet for panel in listing.panels.values() if not panel.is_empty]
+    places = {facet.id: facet.name for facet in filled if facet.is_place}
+    if points := located(listing.matches):
+        own = {COORDINATES: "coordinates"}
+        places = own | places if points >= _LEAST_LOCATED_SHARE * listing.total else places | own
+    return {"map": places, "timeline": {f.id: f.name for f in filled if f.kind == "date"}}

@@ -3,37 +3,46 @@
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from kgbuild.graph.tables import opened
-from kgbuild.kog.model import Class
-from kgbuild.query.search import Hit, search_classes, search_pages
-from kgbuild.web.display import address, resource_path
+from kgbuild.graph.vocabulary import short_title
+from kgbuild.query.search import search_classes, search_properties
+from kgbuild.questions.searching import search_things
+from kgbuild.web.display import address, ontology_path, resource_path
 from kgbuild.web.responses import endpoint, page
 from kgbuild.web.serving import Served
 
 _MAX_CHARACTERS = 300
-_SHOWN_PAGES = 100
+_SHOWN_TERMS, _SHOWN_THINGS = 12, 100
+_COMPLETED_TERMS, _COMPLETED_THINGS = 2, 7
 
 
-def _found(
-    request: Request, served: Served, classes: int, pages: int
-) -> tuple[list[Class], list[Hit]]:
-    text = request.query_params.get("q", "")[:_MAX_CHARACTERS]
-    with opened(served.folder) as db:
-        return search_classes(served.ontology, text, classes), search_pages(db, text, pages)
+def _text(request: Request) -> str:
+    return request.query_params.get("q", "")[:_MAX_CHARACTERS]
 
 
 @endpoint
 def search(request: Request, served: Served) -> Response:
-    classes, hits = _found(request, served, classes=12, pages=_SHOWN_PAGES)
-    return page("search", request, served, classes=classes, hits=hits, limit=_SHOWN_PAGES)
+    text = _text(request)
+    return page(
+        "search", request, served, searched=text, limit=_SHOWN_THINGS,
+        classes=search_classes(served.ontology, text, _SHOWN_TERMS),
+        properties=search_properties(served.ontology, text, _SHOWN_TERMS),
+        things=search_things(served.names, text, _SHOWN_THINGS)[:_SHOWN_THINGS],
+    )  # fmt: skip
 
 
 @endpoint
 def complete(request: Request, served: Served) -> Response:
-    classes, hits = _found(request, served, classes=3, pages=7)
+    text = _text(request)
     options = [
         (owner.name, f"class · {owner.instances:,}", address("/browse", **{"class": owner.id}))
-        for owner in classes
+        for owner in search_classes(served.ontology, text, _COMPLETED_TERMS)
     ]
-    options += [(hit.title, "", resource_path(hit.title)) for hit in hits]
+    options += [
+        (short_title(thing.title), "" if thing.page else "no page", resource_path(thing.title))
+        for thing in search_things(served.names, text, _COMPLETED_THINGS)[:_COMPLETED_THINGS]
+    ]
+    options += [
+        (prop.name, "property", ontology_path(prop.id))
+        for prop in search_properties(served.ontology, text, _COMPLETED_TERMS)
+    ]
     return JSONResponse([{"name": name, "note": note, "url": url} for name, note, url in options])

@@ -1,10 +1,5 @@
 // Conveniences on top of pages that work without them.
-
-async function fetchPage(url) {
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`${url} gave ${response.status}`);
-  return new DOMParser().parseFromString(await response.text(), "text/html");
-}
+import { fetchPage, problem } from "./folds.js";
 
 // A facet's values follow its search box as it is typed in.
 for (const form of document.querySelectorAll("form[data-refreshes]")) {
@@ -15,31 +10,20 @@ for (const form of document.querySelectorAll("form[data-refreshes]")) {
     clearTimeout(timer);
     timer = setTimeout(async () => {
       const url = address();
-      const found = values(await fetchPage(url));
-      if (found && url === address()) values(document).replaceChildren(...found.childNodes);
+      const found = await fetchPage(url).then(
+        (page) => values(page)?.childNodes,
+        () => [problem("The server did not send the values. Type again to retry.")],
+      );
+      if (found && url === address()) values(document).replaceChildren(...found);
     }, 150);
   });
 }
 
-// A branch of the class tree is fetched when it is first opened. `toggle` does not bubble.
-document.addEventListener(
-  "toggle",
-  async ({ target }) => {
-    if (!target.open || !target.dataset.source || target.children.length > 1) return;
-    const branch = (await fetchPage(target.dataset.source)).querySelector("ul");
-    if (target.children.length === 1) target.append(branch);
-  },
-  { capture: true },
-);
+// After Back, a list's boxes show its own filters, and not what was typed in them before leaving.
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted) for (const form of document.querySelectorAll(".browse form:not([data-refreshes])")) form.reset();
+});
 
 document.querySelector(".editor textarea")?.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.form.requestSubmit();
 });
-
-// On a phone the filters start folded, so that the results are in view.
-const facets = document.querySelector(".facets");
-if (facets) {
-  const narrow = matchMedia("(max-width: 48rem)");
-  narrow.onchange = () => (facets.open = !narrow.matches);
-  narrow.onchange();
-}
