@@ -14,7 +14,8 @@ from kgbuild.agents.session import GraphSession
 from kgbuild.fact import CATEGORY_OF
 from kgbuild.graph.sparql import sparql
 from kgbuild.graph.vocabulary import Vocabulary, short_title
-from kgbuild.query.entities import Entity, NoSuchEntity, ShownFact
+from kgbuild.query.described import ShownFact
+from kgbuild.query.entities import Entity, NoSuchEntity
 from kgbuild.query.results import python_value
 from kgbuild.query.search import search_classes, search_properties
 from kgbuild.questions.name_index import NameIndex

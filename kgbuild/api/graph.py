@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
     from kgbuild.api.completing import Proposal
     from kgbuild.api.endpoint import Endpoint
-    from kgbuild.query.entities import Conflict, Entity
+    from kgbuild.query.described import Conflict
+    from kgbuild.query.entities import Entity
     from kgbuild.query.results import Results
     from kgbuild.query.tabulating.table import InstanceTable
     from kgbuild.questions.answers import Answers
@@ -108,7 +109,7 @@ class Graph:
         from kgbuild.graph.tables import opened
 
         with opened(self.folder) as db:
-            return db.run(fact_rows(db, self.folder)).df()
+            return db.run(fact_rows(self.folder)).df()
 
     def export(
         self,

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from copy import copy
 from typing import NamedTuple
 
 from kgbuild.graph.database import Database
@@ -48,9 +47,7 @@ class FacetIndex:
 
     @contextmanager
     def session(self) -> Iterator[Database]:
-        """A connection with variables and temporary tables of its own."""
-        session = copy(self._db)
-        with self._db.connection.cursor() as session.connection:
+        with self._db.session() as session:
             session.run("USE derived")
             yield session
 

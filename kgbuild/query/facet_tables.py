@@ -11,7 +11,7 @@ only the rows of the classes and properties that it names.
 | `choices` | Distinct value of a facet. A place has the `parent` that it is shown under | `choice` |
 | `statements` | Value that an entity has, or place around that value | `choice` |
 | `points`, `countries` | Entity with coordinates; choice that is a country | |
-| `links` | Link between two things | `target` |
+| `links` | Link from an entity, or from one of its records | `target` |
 """
 
 from pathlib import Path
@@ -19,16 +19,14 @@ from string.templatelib import Template
 
 from msgspec import Struct
 
-from kgbuild.graph.closure import ON_PROPERTY, superclasses, superproperties
+from kgbuild.fact import TYPE
+from kgbuild.graph.contents import Contents
 from kgbuild.graph.database import Database
 from kgbuild.graph.folder import Folder
-from kgbuild.graph.implied import implied_classes
-from kgbuild.graph.iris import make_iris
-from kgbuild.graph.names_as_values import as_declared
+from kgbuild.graph.iris import iri
 from kgbuild.graph.rows import Table
-from kgbuild.graph.schema import IN_ROW, NAMESAKE, PLACE_KEY, Facts
 from kgbuild.graph.tables import opened
-from kgbuild.graph.triples import IS_STATED_VALUE, accepted_facts
+from kgbuild.graph.triples import statements
 from kgbuild.graph.vocabulary import UNLINKED_PREFIX
 from kgbuild.kog.model import Ontology
 from kgbuild.query.facets import facet_of
@@ -37,6 +35,7 @@ from kgbuild.query.tabulating.members import year_of
 from kgbuild.sources.page import PART
 from kgbuild.values.geography import COUNTRY
 
+RECORD = "kgb:record"
 _THREADS = 2
 _ROW_GROUP = 16_384  # a look-up by a sorted column reads one group
 # With these, reading one text unpacks all those that are stored with it.
@@ -45,8 +44,6 @@ _TEXT_COMPRESSION = "dict_fsst,dictionary,fsst,zstd"
 
 class PredicateRow(Struct):
     predicate: str
-    property: str
-    only_unit: str | None
     form: str
     is_place: bool
 
@@ -64,7 +61,7 @@ def write_facet_tables(folder: Folder, path: Path) -> None:
     with opened(folder, _THREADS, path.parent) as db:
         db.run(t"""ATTACH {path} AS derived (ROW_GROUP_SIZE {_ROW_GROUP});
             SET preserve_insertion_order = true; SET disabled_compression_methods = {_TEXT_COMPRESSION}""")
-        _gather(db, folder.ontology)
+        _gather(db, folder)
         _write_links(db)
         _write_entities(db, folder)
         _write_points(db)
@@ -72,40 +69,25 @@ def write_facet_tables(folder: Folder, path: Path) -> None:
         _write_statements(db)
 
 
-def _gather(db: Database, ontology: Ontology) -> None:
-    """The plain triples of entities, as `graph.triples` infers them: `said`, and `typed` for classes."""
+def _gather(db: Database, folder: Folder) -> None:
+    """Make `said`: the store's own triples, before they become terms, but for those that no list shows."""
     db.run(t"""
-        CREATE VIEW allowed AS {accepted_facts(prose=True)};
-        CREATE VIEW plain AS FROM allowed WHERE stands_alone AND {IS_STATED_VALUE};
-        CREATE TABLE page_subjects AS SELECT coalesce(entity, title) AS subject, title AS page, sentence
-            FROM pages LEFT JOIN (SELECT DISTINCT page, entity FROM facts WHERE entity = {NAMESAKE})
-            ON page = title
-    """)
-    inferred = t"""(
-        SELECT entity, coalesce(above, property) AS property, kind, value, unit FROM (
-            FROM plain UNION ALL SELECT f.* REPLACE ('entity' AS kind, place AS value) FROM plain f
-            JOIN places ON name = {PLACE_KEY} WHERE is_place OR len(within) > 0
-        ) LEFT JOIN {superproperties(db, ontology, Facts())} ON {ON_PROPERTY}
-    )"""
-    mapped = t"(SELECT place FROM places WHERE level NOTNULL)"
-    db.run(t"""
-        CREATE TABLE said AS FROM {as_declared(ontology, inferred)}
-        UNION ALL SELECT place, 'location', 'entity', larger, NULL FROM containment
-            WHERE {"location" in ontology.properties} AND place IN {mapped} AND larger IN {mapped};
-        CREATE TABLE typed AS
-        SELECT entity AS title, value AS class_id, true AS is_stated FROM allowed WHERE kind = 'class'
-        UNION ALL SELECT *, false FROM ({implied_classes(ontology, t"allowed", t"places")})
+        CREATE TABLE said AS SELECT subject_kind = 'record' AS is_on_record, subject, property, kind, value
+        FROM ({statements(db, folder, Contents())}) given(subject_kind, subject, property, kind, value)
+        WHERE (subject_kind = 'entity' OR subject_kind = 'record' AND kind = 'entity')
+            AND property NOT IN ('rdfs:label', 'skos:altLabel', 'owl:sameAs', 'foaf:isPrimaryTopicOf');
+        DROP TABLE valued;
+        CREATE VIEW plain AS SELECT subject AS title, property, kind, value FROM said WHERE NOT is_on_record
     """)
 
 
 def _write_links(db: Database) -> None:
     db.run(t"""
-        CREATE TABLE derived.links AS SELECT {link_target(t"value")} AS target, property, entity AS source
+        CREATE TABLE derived.links AS SELECT {link_target(t"value")} AS target, property, title AS source
         FROM (
-            SELECT entity, property, value FROM said WHERE kind = 'entity'
-            UNION SELECT place, 'kgb:within', larger FROM containment
-            UNION SELECT entity, 'kgb:describedWith', subject FROM allowed JOIN page_subjects USING (page)
-                WHERE contains(entity, {PART}) AND entity <> subject
+            SELECT title, property, value FROM plain WHERE kind = 'entity'
+            UNION SELECT title, {RECORD}, said.value FROM said JOIN plain ON plain.value = subject
+                WHERE is_on_record AND plain.property = {RECORD}
         ) ORDER BY target, property
     """)
 
@@ -114,15 +96,14 @@ def _write_entities(db: Database, folder: Folder) -> None:
     # Siblings are numbered together, so that their members lie together.
     families = folder.ontology.children.values()
     classes = list(dict.fromkeys(child.id for children in families for child in children))
-    iris = make_iris(db, folder, t"SELECT 'entity', title FROM typed")
     db.run(t"""
         CREATE TABLE derived.entities AS
         SELECT (row_number() OVER (ORDER BY key, iri) - 1)::INTEGER AS entity, * EXCLUDE (iri) FROM (
-            SELECT title, iri, {folded_in_sql(t"label")} AS key, is_described,
+            SELECT title, {iri(folder, "entity", t"title")} AS iri, {folded_in_sql(t"label")} AS key, is_described,
                 coalesce(sentence, '') AS sentence, coalesce(mentions, 0)::INTEGER AS mentions
-            FROM (SELECT title, {_label(t"title")} AS label, bool_or(is_stated) AS is_described
-                FROM typed GROUP BY title)
-            JOIN {iris} ON name = title LEFT JOIN page_subjects ON subject = title
+            FROM (SELECT title, {_label(t"title")} AS label, bool_or(property <> {TYPE}) AS is_described
+                FROM plain WHERE kind = 'class' GROUP BY title)
+            LEFT JOIN (SELECT title, value AS sentence FROM plain WHERE property = 'rdfs:comment') USING (title)
             LEFT JOIN (SELECT target, count(*) AS mentions FROM derived.links GROUP BY target)
                 ON target = {link_target(t"title")}
         ) ORDER BY entity;
@@ -130,43 +111,37 @@ def _write_entities(db: Database, folder: Folder) -> None:
         CREATE TABLE derived.classes AS SELECT name, class::INTEGER AS class
             FROM unnest({classes}::VARCHAR[]) WITH ORDINALITY known(name, class);
         CREATE TABLE derived.members AS SELECT DISTINCT class, entity
-            FROM typed JOIN {superclasses(db, folder.ontology)} ON narrower = class_id
-            JOIN derived.classes ON name = above JOIN derived.entities USING (title) ORDER BY ALL;
-        DROP TABLE typed; DROP TABLE page_subjects; DROP TABLE {iris}
+            FROM plain JOIN derived.classes ON name = value JOIN derived.entities USING (title)
+            WHERE kind = 'class' ORDER BY ALL
     """)
 
 
 def _write_points(db: Database) -> None:
-    db.run(t"""
+    db.run("""
         CREATE TABLE derived.points AS SELECT entity,
-            split_part(point, ' ', 1)::DOUBLE AS latitude, split_part(point, ' ', 2)::DOUBLE AS longitude
-        FROM (
-            SELECT entity AS title, min(value) AS point FROM allowed WHERE kind = 'coordinate' AND NOT {IN_ROW}
-                AND property IN ('coordinates', 'location', 'kgp:coordinates', 'kgp:location') GROUP BY ALL
-        ) JOIN derived.entities USING (title) ORDER BY entity
+            min(value) FILTER (property = 'wgs:lat')::DOUBLE AS latitude,
+            min(value) FILTER (property = 'wgs:long')::DOUBLE AS longitude
+        FROM plain JOIN derived.entities USING (title) WHERE property IN ('wgs:lat', 'wgs:long')
+        GROUP BY entity ORDER BY entity
     """)
 
 
 def _write_choices(db: Database, ontology: Ontology) -> None:
     """Also leaves `held`: each entity's values as text."""
     predicates = {
-        facet.predicate: PredicateRow(
-            facet.predicate, prop.id, unit if facet.predicate != prop.id else None, facet.kind, facet.is_place
-        )
+        facet.predicate: PredicateRow(facet.predicate, facet.kind, facet.is_place)
         for prop in ontology.properties.values()
         for unit in prop.units or [None]  # type: ignore[list-item]
         for facet in [facet_of(prop, unit)]
-    }  # fmt: skip
+    }
     unlinked = t"starts_with(value, {UNLINKED_PREFIX}) AND kind = 'entity'"
     db.run(t"""
         CREATE TABLE numbered AS SELECT row_number() OVER (ORDER BY predicate)::INTEGER AS facet, *
             FROM {db.make(Predicates(), predicates.values())};
         CREATE TABLE held AS WITH stated AS MATERIALIZED (
-            SELECT facet, entities.entity, kind, value, is_place
-            FROM said JOIN numbered USING (property) JOIN derived.entities ON title = said.entity
-            WHERE (only_unit IS NULL OR only_unit = unit) AND trim(value) <> '' AND form = CASE
-                WHEN kind IN ('entity', 'text') THEN 'values' WHEN kind = 'date' THEN 'date'
-                WHEN kind IN ('number', 'quantity', 'money') THEN 'number' END
+            SELECT facet, entity, kind, value, is_place
+            FROM plain JOIN numbered ON predicate = property JOIN derived.entities USING (title)
+            WHERE trim(value) <> '' AND form = if(kind IN ('entity', 'text'), 'values', kind)
         ), reached AS (
             SELECT facet, entity, kind, value, true AS is_stated FROM stated UNION ALL
             SELECT facet, entity, kind, larger, false FROM stated JOIN containment ON place = value

@@ -2,9 +2,12 @@
 
 from typing import NamedTuple
 
+from pyoxigraph import NamedNode
+
+from kgbuild.graph.sparql import sparql
 from kgbuild.graph.vocabulary import Vocabulary
 from kgbuild.query.browsing import Browser
-from kgbuild.query.facet_tables import link_target
+from kgbuild.query.facet_tables import RECORD, link_target
 from kgbuild.store.served import Backend, BackendStore
 
 SHOWN_LINKS = 20
@@ -23,11 +26,23 @@ class Incoming(NamedTuple):
     titles: list[str]
     """The first few."""
     total: int
+    sparql: str
+    """A query for all of them."""
 
 
 def incoming_links(store: BrowsedStore, vocabulary: Vocabulary, title: str) -> list[Incoming]:
-    """The links to an entity by property, the commonest first. Inferred links count too."""
+    """The links to an entity by property, the commonest first. Inferred links count too.
+
+    Those that name it in a record come under `kgb:record`.
+    """
     with store.browser.index.session() as db:
         rows = db.rows(t"""SELECT property, min(source, {SHOWN_LINKS}), count(*) AS total FROM links
             WHERE target = {link_target(t"{title}")} GROUP BY property ORDER BY total DESC, property""")
-    return [Incoming(vocabulary.term(name), titles, total) for name, titles, total in rows]
+    target, links = NamedNode(vocabulary.entity(title)), []
+    for name, titles, total in rows:
+        predicate = NamedNode(vocabulary.term(name))
+        value = t"[ ?property {target} ]" if name == RECORD else t"{target}"
+        is_entity = t"FILTER STRSTARTS(STR(?x), {vocabulary.entities})"
+        query = sparql(t"SELECT DISTINCT ?x {{ ?x {predicate} {value} {is_entity} }} ORDER BY ?x")
+        links.append(Incoming(predicate.value, titles, total, query))
+    return links

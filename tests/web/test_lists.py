@@ -123,12 +123,17 @@ def test_the_tables_hold_the_stores_instances_and_links(demo):
     for source, predicate, target in rows("SELECT ?s ?p ?o { ?s ?p ?o FILTER isIRI(?o) }"):
         if (title := vocabulary.title(target)) and vocabulary.title(source) and "#" not in target:
             links.setdefault(title, {}).setdefault(predicate, []).append(vocabulary.title(source))
-    assert sizes and links
+    in_records = "SELECT DISTINCT ?s ?o { ?s kgb:record [ ?p ?o ] FILTER isIRI(?o) }"
+    for source, target in rows(in_records):
+        by_property = links.setdefault(vocabulary.title(target), {})
+        by_property.setdefault(vocabulary.term("kgb:record"), []).append(vocabulary.title(source))
+    assert sizes and rows(in_records)
     for title, expected in links.items():
         found = incoming_links(BrowsedStore(None, browser), vocabulary, title)
         assert {link.property: (link.titles, link.total) for link in found} == {
             name: (sorted(titles)[:SHOWN_LINKS], len(titles)) for name, titles in expected.items()
         }
+        assert len(rows(found[0].sparql)) == found[0].total
     browser.close()
 
 

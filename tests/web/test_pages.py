@@ -3,7 +3,8 @@ import pytest
 import rdflib
 from rdflib.compare import isomorphic
 
-from kgbuild.query.entities import Conflict, OpenTriple, ShownFact, describe
+from kgbuild.query.described import Conflict, OpenTriple, ShownFact
+from kgbuild.query.entities import describe
 from kgbuild.query.named import example_queries
 
 SENTENCE = "In Portland she saw <b>Port</b> and left for Port in 1930."
@@ -53,13 +54,15 @@ def test_prose_is_shown_with_its_value_marked(visit, with_prose):
     document = visit("/resource/Odessa_Finch")
     [quote] = document.xpath("//tr[th[contains(., 'residence')]]//q")
     assert (quote.text_content(), quote.text) == (SENTENCE, "In Portland she saw <b>")
-    assert texts(document, "//table[@class='conflicts']//mark") == ["1930"]
-    assert texts(document, "//table[@class='triples']//td")[:3] == [
+    assert texts(document, "//table[contains(@class, 'conflicts')]//mark") == ["1930"]
+    assert texts(document, "//table[contains(@class, 'triples')]//td")[:3] == [
         "she",
         "left for reported",
         "Port; in 1930",
     ]
-    assert document.xpath("//table[@class='triples']//a/@href") == ["/resource/Port_Ellery"]
+    assert document.xpath("//table[contains(@class, 'triples')]//a/@href") == [
+        "/resource/Port_Ellery"
+    ]
 
 
 def test_facts_are_filtered_by_extractor_and_confidence(visit, with_prose):
@@ -68,7 +71,7 @@ def test_facts_are_filtered_by_extractor_and_confidence(visit, with_prose):
             texts(visit(f"/resource/Odessa_Finch?{parameters}"), "//*[@class='source']/span[1]")
         )
 
-    assert extractors("extractor=kylin") == {"kylin"}
+    assert extractors("extractor=kylin") == {"prose"}
     for least, is_shown in ((0.61, True), (0.62, False)):
         page = visit(f"/resource/Odessa_Finch?confidence={least}")
         assert bool(texts(page, "//tr[th[contains(., 'residence')]]")) == is_shown
@@ -85,7 +88,9 @@ def test_other_spellings_redirect_and_unknown_ones_get_suggestions(client, visit
         client.get("/resource/odessa_finch?format=turtle").headers["location"]
         == "/resource/Odessa_Finch?format=turtle"
     )
-    assert "Did you mean: Odessa Finch" in visit("/resource/Odesa_Finch", 404).text_content()
+    assert "Did you mean: Odessa Finch" in client.get("/resource/Odesa_Finch").text
+    for path, meant in (("/resource/Odesa_Finch", "Odessa_Finch"), ("/ontology/Rivr", "River")):
+        assert visit(path, 404).xpath("//a[@class='chip']/@href")[0].endswith(f"/{meant}")
     for path in ("/resource/Odessa_Finch__nothing", "/ontology/Nothing", "/nothing"):
         assert texts(visit(path, 404), "//h1") == ["Cannot show this"]
 
