@@ -2,6 +2,8 @@
 
 import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from copy import copy
 from pathlib import Path
 from string.templatelib import Template
 from types import TracebackType
@@ -48,6 +50,13 @@ class Database:
         self._scratch.cleanup()
         if interrupted:
             raise KeyboardInterrupt from None
+
+    @contextmanager
+    def session(self) -> Iterator[Self]:
+        """The same database for another thread, with variables and temporary tables of its own."""
+        own = copy(self)
+        with self.connection.cursor() as own.connection:
+            yield own
 
     def run(self, sql: Sql) -> Any:
         return self.connection.execute(rendered(sql))

@@ -1,8 +1,6 @@
 """A graph's tables, opened once for all of a server's requests."""
 
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from copy import copy
+from contextlib import AbstractContextManager, ExitStack
 
 from kgbuild.graph.database import Database
 from kgbuild.graph.folder import Folder
@@ -19,12 +17,9 @@ class SharedTables:
         # These two go through every row group's statistics to plan even one page's look-up.
         self._db.run("SET GLOBAL disabled_optimizers = 'statistics_propagation,join_order'")
 
-    @contextmanager
-    def reading(self) -> Iterator[Database]:
+    def reading(self) -> AbstractContextManager[Database]:
         """The same views, on a connection for the calling thread."""
-        own = copy(self._db)
-        with self._db.connection.cursor() as own.connection:
-            yield own
+        return self._db.session()
 
     def close(self) -> None:
         self._cleanup.close()

@@ -20,6 +20,7 @@ from kgbuild.web.pages import (
     browse,
     editor,
     entity,
+    list_downloads,
     ontology,
     open_triples,
     overview,
@@ -32,8 +33,8 @@ from kgbuild.web.sparql import sparql
 _ROUTES = [
     Route("/", overview.overview),
     Route("/browse", browse.browse),
-    Route("/browse.csv", browse.as_csv),
-    Route("/browse.ttl", browse.as_turtle),
+    Route("/browse.csv", list_downloads.as_csv),
+    Route("/browse.ttl", list_downloads.as_turtle),
     Route("/search", search.search),
     Route("/complete", search.complete),
     Route("/resource/{title:path}", entity.entity),

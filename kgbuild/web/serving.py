@@ -2,17 +2,20 @@
 
 import threading
 from collections.abc import Callable
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
+from functools import cached_property
 from pathlib import Path
 
 from kgbuild.errors import KgbuildError
 from kgbuild.graph.folder import MANIFEST, Folder
 from kgbuild.query.browsing import Browser
 from kgbuild.query.expansion import Expansion
+from kgbuild.query.incoming import BrowsedStore
 from kgbuild.query.open_triples import has_open_triples
 from kgbuild.query.shared_tables import SharedTables
 from kgbuild.questions.asker import Asker
-from kgbuild.store.served import BackendStore, RememberingStore
+from kgbuild.questions.name_index import NameIndex
+from kgbuild.store.served import RememberingStore
 from kgbuild.web.hosting import Hosting
 
 
@@ -29,24 +32,18 @@ class Served:
             self.backend, self.fuseki_ui = hosting.start(folder, self.has_open_triples)
             on_failure.pop_all()
         self.holds_open_graph = self.has_open_triples and isinstance(hosting.store, str)
-        self.store = BackendStore(self.backend)
+        self.browser = Browser(folder)
+        self.store = BrowsedStore(self.backend, self.browser)
         look_ups = RememberingStore(self.store)
         self.asker = Asker(folder, look_ups)
         self.expansion = Expansion(look_ups, self.vocabulary)
-        self.browser = Browser(self.store, self.vocabulary, self.ontology)
-        self._closing = threading.Event()
-        self._preloading = threading.Thread(target=self._preload, daemon=True)
-        self._preloading.start()
 
-    def _preload(self) -> None:
-        with suppress(KgbuildError):  # the page that needs the column will report it
-            for _ in self.browser.preload():
-                if self._closing.is_set():
-                    break
+    @cached_property
+    def names(self) -> NameIndex:
+        return NameIndex(self.folder)
 
     def close(self) -> None:
-        self._closing.set()
-        self._preloading.join()
+        self.browser.close()
         self.backend.close()
         self.tables.close()
 
@@ -58,6 +55,10 @@ class LiveGraph:
         folder = Folder.open(root)
         self._stamp = self._manifest_stamp()
         self.current = Served(folder, hosting)
+
+    def prepare(self) -> None:
+        """Derive and open what lists and search need, so that no first request waits for it."""
+        self.use(lambda served: (served.browser.index, served.names))
 
     def _manifest_stamp(self) -> tuple[int, int] | None:
         try:
