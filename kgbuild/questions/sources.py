@@ -13,8 +13,9 @@ from kgbuild.graph.schema import Facts
 from kgbuild.graph.sql import joined
 from kgbuild.graph.tables import stored_rows
 from kgbuild.graph.vocabulary import short_title
+from kgbuild.query.wording import source_name
 from kgbuild.questions.meaning import Relation
-from kgbuild.values.dates import show_date
+from kgbuild.values.showing import show_period
 
 
 class Source(Struct):
@@ -24,9 +25,11 @@ class Source(Struct):
     extractor: str
     evidence: str
     """The field, category or sentence."""
+    entity: str
+    property: str
 
     def __str__(self) -> str:
-        return f"{self.page} ({self.extractor})"
+        return f"{self.page} ({source_name(self.extractor)})"
 
 
 class Row(NamedTuple):
@@ -74,7 +77,9 @@ class Sources:
 
     def source(self, row: Row) -> Source:
         url = page_address(self._site, row.page) if self._site else None
-        return Source(row.page, url, row.revision, row.extractor, row.evidence)
+        return Source(
+            row.page, url, row.revision, row.extractor, row.evidence, row.entity, row.property
+        )
 
     def context(self, row: Row) -> str:
         """What else the fact's record says of it: its main value and its time."""
@@ -82,11 +87,10 @@ class Sources:
         if not row.record:
             return ""
         names = [short_title(r.value) for r in others if r.stands_alone and r.kind == "entity"]
-        times = {r.property: show_date(r.value) for r in others if r.kind == "date"}
-        period = f"{times.get(START, '')} – {times.get(END, '')}".strip()
+        times = {r.property: r.value for r in others if r.kind == "date"}
+        time = show_period(times.get(START), times.get(END), times.get(DATE))
         if row.property in (START, END):
-            period = row.property.removeprefix("kgb:")
-        time = times.get(DATE, "") if period == "–" else period
+            time = row.property.removeprefix("kgb:")
         return ", ".join(filter(None, [*names[: not row.stands_alone], time]))
 
 
