@@ -9,8 +9,10 @@ from servers import running
 from wikis import box, build, command, facts, page_xml, write_dump
 
 import kgbuild
+from kgbuild.api.demo import DEMO_DUMP
 from kgbuild.graph import tables
 from kgbuild.graph.schema import STORED
+from kgbuild.sources.dump import Dump
 from kgbuild.stages import patching
 from kgbuild.store.oxigraph import OxigraphStore
 
@@ -55,6 +57,22 @@ def apply(root, *pages):
     return kgbuild.open(root).folder
 
 
+@pytest.fixture
+def patches(monkeypatch):
+    """Gets an entry for each update that is a patch."""
+    made, flag = [], patching._flag_as_twins
+    monkeypatch.setattr(patching, "_flag_as_twins", lambda *given: made.append(flag(*given)))
+    return made
+
+
+def assert_quick_is_whole(built, folder, page):
+    quick, whole = (shutil.copytree(built, folder / name) for name in ("quick", "whole"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tables, "MOST_LAYERED_PAGES", 0)
+        expected = contents(apply(whole, page))
+    assert contents(apply(quick, page)) == expected
+
+
 def contents(folder):
     with tables.opened(folder) as db:
         rows = [sorted(map(str, db.rows(t"FROM {table}"))) for table in STORED]
@@ -72,19 +90,28 @@ def test_an_edit_gives_what_weighing_and_writing_the_whole_graph_does(
     built, tmp_path_factory, edit, after
 ):
     page = river(0, 2, after, **{"opened": "2 kg", "keeper": "Ann"} | edit)
-    quick, whole = (shutil.copytree(built, tmp_path_factory.mktemp("copy") / "graph") for _ in "ab")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(tables, "MOST_LAYERED_PAGES", 0)
-        expected = contents(apply(whole, page))
-    assert contents(apply(quick, page)) == expected
+    assert_quick_is_whole(built, tmp_path_factory.mktemp("copies"), page)
 
 
-def test_only_an_edit_of_names_weighs_the_whole_graph(root, monkeypatch):
-    patched, flag = [], patching._flag_as_twins
-    monkeypatch.setattr(patching, "_flag_as_twins", lambda *given: patched.append(flag(*given)))
+def test_an_edit_of_prose_is_patched_with_its_open_triples(demo, tmp_path, patches):
+    old = next(page for page in Dump(str(DEMO_DUMP)) if page.title == "Corwin Adeyemi")
+    first, second = (
+        page_xml(
+            old.title, f"{old.text}\n\nAdeyemi painted {what}.", revision, "2099-01-01T00:00:00Z"
+        )
+        for revision, what in enumerate(["a barn", "a mill"], 1)
+    )
+    # Kylin's classes may differ between a build and an update, so the page is read once before.
+    apply(root := shutil.copytree(demo.folder.root, tmp_path / "graph"), first)
+    patches.clear()
+    assert_quick_is_whole(root, tmp_path, second)
+    assert len(patches) == 1
+
+
+def test_only_an_edit_of_names_weighs_the_whole_graph(root, patches):
     apply(root, river(0, 2, length="70 km", opened="3 kg", keeper="Ann"))
     apply(root, river(1, 2, mouth="[[Ann]]"))
-    assert len(patched) == 1
+    assert len(patches) == 1
     [opened] = facts(kgbuild.open(root), subject="River 0", attribute="opened")
     assert opened["value"] == 3 and opened["flag"]
 
