@@ -73,7 +73,7 @@ class Listing:
         self.criteria = Criteria.of(selection, self.facets)
         self.matches = Matches(browser.index, db, self.criteria)
         self.total, self.described = db.rows(t"""
-            SELECT count(*), count(*) FILTER (is_described) FROM entities WHERE {self.matches.condition()}
+            SELECT count(*), count(*) FILTER (is_described) FROM {self.matches.entities}
         """)[0]
 
     @property

@@ -47,14 +47,12 @@ def _in_order(matches: Matches) -> Template:
 
 def _ranked(matches: Matches) -> Template:
     """A table of each `entity`, with its `rank` if the list is sorted by a property."""
-    chosen, facet = matches.condition(), matches.criteria.sorted_by
-    entities = t"(SELECT entity FROM entities WHERE {chosen})"
-    if not facet:
-        return entities
+    if not (facet := matches.criteria.sorted_by):
+        return matches.entities
     rank = t"-rank" if matches.criteria.is_descending else t"rank"
-    return t"""{entities} LEFT JOIN (
+    return t"""{matches.entities} LEFT JOIN (
         SELECT entity, min({rank}) AS rank FROM statements
-        WHERE {matches.is_of([facet])} AND is_stated AND {chosen} GROUP BY entity
+        WHERE {matches.is_of([facet])} AND is_stated AND {matches.condition()} GROUP BY entity
     ) USING (entity)"""
 
 

@@ -14,6 +14,7 @@ from kgbuild.query.criteria import Criteria, Filter
 from kgbuild.query.facet_index import FacetIndex
 from kgbuild.query.facets import Facet
 
+_CLASS = "(class)"
 _MOST_CONSTANTS = 30
 
 
@@ -32,6 +33,20 @@ class Matches:
         """Whether `entity` meets the criteria, leaving out the filter on the property `but`."""
         tests = (t"get_bit({bits}, entity) = 1" for name, bits in self._bits.items() if name != but)
         return joined(" AND ", [t"true", *tests])
+
+    @property
+    def entities(self) -> Template:
+        """A table of each matching `entity`, and whether it `is_described`."""
+        return (
+            t"(SELECT entity, is_described FROM {self._instances} AND {self.condition(but=_CLASS)})"
+        )
+
+    @property
+    def _instances(self) -> Template:
+        name = self.criteria.class_id
+        return (
+            t"members WHERE class = {self.index.classes[name]}" if name else t"entities WHERE true"
+        )
 
     def statements(self, facets: Iterable[Facet]) -> Template:
         """A table of the facets' statements. Each leaves out its own filter, so a choice can be widened."""
@@ -69,8 +84,6 @@ class Matches:
     def _queries(self) -> Iterator[tuple[str, Template]]:
         """The rows of each criterion, by a property's id, or by a name that no property can have."""
         criteria = self.criteria
-        if criteria.class_id:
-            yield "(class)", t"members WHERE class = {self.index.classes[criteria.class_id]}"
         tests = [t"is_described"] * criteria.described_only
         if tests := tests + [t"contains(key, {word})" for word in criteria.words]:
             yield "(own)", t"entities WHERE {joined(' AND ', tests)}"
@@ -80,6 +93,8 @@ class Matches:
                 AND longitude BETWEEN {west} AND {east}"""  # fmt: skip
         for name, wanted in criteria.filters.items():
             yield name, t"statements WHERE {self.is_of([wanted.facet])} AND {self.passes(wanted)}"
+        if criteria.class_id:  # last, since it is likely to rule out the fewest
+            yield _CLASS, self._instances
 
 
 def _double(number: float) -> Template:

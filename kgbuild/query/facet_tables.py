@@ -110,7 +110,7 @@ def _write_entities(db: Database, folder: Folder) -> None:
         CREATE TABLE derived.name_characters AS SELECT DISTINCT {_characters(t"title")} FROM derived.entities;
         CREATE TABLE derived.classes AS SELECT name, class::INTEGER AS class
             FROM unnest({classes}::VARCHAR[]) WITH ORDINALITY known(name, class);
-        CREATE TABLE derived.members AS SELECT DISTINCT class, entity
+        CREATE TABLE derived.members AS SELECT DISTINCT class, entity, is_described
             FROM plain JOIN derived.classes ON name = value JOIN derived.entities USING (title)
             WHERE kind = 'class' ORDER BY ALL
     """)

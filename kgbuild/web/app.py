@@ -26,7 +26,7 @@ from kgbuild.web.pages import (
     overview,
     search,
 )
-from kgbuild.web.responses import NotFound, page
+from kgbuild.web.responses import NotFound, page, templates
 from kgbuild.web.serving import LiveGraph
 from kgbuild.web.sparql import sparql
 
@@ -51,6 +51,8 @@ _ROUTES = [
 
 
 def make_app(graph: LiveGraph) -> Starlette:
+    for name in templates.list_templates():  # compiled now, and not for a first visitor
+        templates.get_template(name)
     app = Starlette(
         routes=_ROUTES,
         middleware=[

@@ -12,6 +12,7 @@ from kgbuild.query.browsing import Browser
 from kgbuild.query.expansion import Expansion
 from kgbuild.query.incoming import BrowsedStore
 from kgbuild.query.open_triples import has_open_triples
+from kgbuild.query.search import search_classes
 from kgbuild.query.shared_tables import SharedTables
 from kgbuild.questions.asker import Asker
 from kgbuild.questions.name_index import NameIndex
@@ -58,7 +59,8 @@ class LiveGraph:
 
     def prepare(self) -> None:
         """Derive and open what lists and search need, so that no first request waits for it."""
-        self.use(lambda served: (served.browser.index, served.names))
+        self.use(lambda served: (served.browser.index, served.browser.facets(""), served.names))
+        search_classes(self.current.ontology, "things", 1)  # which loads WordNet's plurals
 
     def _manifest_stamp(self) -> tuple[int, int] | None:
         try:
