@@ -54,11 +54,12 @@ class Graph:
         Without `expand`, subclasses and the places inside a place do not count. Without `prose`,
         nor do the facts that were read from text.
         """
+        from kgbuild.query.shared_tables import SharedTables
         from kgbuild.questions.asker import Asker
 
         if prose not in self._askers:
             store = self._store(Contents(prose=prose))
-            self._askers[prose] = Asker(self.folder, store, prose)
+            self._askers[prose] = Asker(self.folder, store, SharedTables(self.folder), prose)
         return self._askers[prose].ask(question, expand)
 
     def query(

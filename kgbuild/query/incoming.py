@@ -8,17 +8,8 @@ from kgbuild.graph.sparql import sparql
 from kgbuild.graph.vocabulary import Vocabulary
 from kgbuild.query.browsing import Browser
 from kgbuild.query.facet_tables import RECORD, link_target
-from kgbuild.store.served import Backend, BackendStore
 
 SHOWN_LINKS = 20
-
-
-class BrowsedStore(BackendStore):
-    """A store, with the browser over the same graph's tables."""
-
-    def __init__(self, backend: Backend, browser: Browser) -> None:
-        super().__init__(backend)
-        self.browser = browser
 
 
 class Incoming(NamedTuple):
@@ -30,12 +21,12 @@ class Incoming(NamedTuple):
     """A query for all of them."""
 
 
-def incoming_links(store: BrowsedStore, vocabulary: Vocabulary, title: str) -> list[Incoming]:
+def incoming_links(browser: Browser, vocabulary: Vocabulary, title: str) -> list[Incoming]:
     """The links to an entity by property, the commonest first. Inferred links count too.
 
     Those that name it in a record come under `kgb:record`.
     """
-    with store.browser.index.session() as db:
+    with browser.index.session() as db:
         rows = db.rows(t"""SELECT property, min(source, {SHOWN_LINKS}), count(*) AS total FROM links
             WHERE target = {link_target(t"{title}")} GROUP BY property ORDER BY total DESC, property""")
     target, links = NamedNode(vocabulary.entity(title)), []

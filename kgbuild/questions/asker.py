@@ -6,6 +6,7 @@ import re
 from msgspec.structs import replace
 
 from kgbuild.graph.folder import Folder
+from kgbuild.query.shared_tables import SharedTables
 from kgbuild.questions.answers import Answers
 from kgbuild.questions.caveats import caveats
 from kgbuild.questions.chart import Chart, NotUnderstood
@@ -30,10 +31,12 @@ _LEAST_LIKENESS = 0.75
 
 
 class Asker:
-    def __init__(self, folder: Folder, store: Store, prose: bool = True) -> None:
+    def __init__(
+        self, folder: Folder, store: Store, tables: SharedTables, prose: bool = True
+    ) -> None:
         """`prose` says whether the store holds the facts that were read from text."""
         self._knowledge = Knowledge(folder, store)
-        self._presenter = Presenter(self._knowledge, prose)
+        self._presenter = Presenter(self._knowledge, tables, prose)
 
     def ask(self, question: str, expand: bool = True) -> Answers:
         chart = self._chart(question, expand)

@@ -9,6 +9,7 @@ from pyoxigraph import Literal, NamedNode, Variable
 
 from kgbuild.fact import DATE, END, START
 from kgbuild.graph.folder import Folder
+from kgbuild.kog.domains import fitting_kinds
 from kgbuild.kog.property_model import Property
 from kgbuild.lexicon.words import split_words
 from kgbuild.query.results import DATE_TYPES
@@ -92,6 +93,8 @@ class Knowledge:
         return int(text_of(rows[0][0])) if rows else 0
 
     def any_has(self, things: Things, relation: Relation) -> bool:
+        if not relation.on_record and self._is_outside_domain(things, relation):
+            return False
         has = t"?thing {self._writer().path(relation)} ?value ."
         members = self._pattern(things)
         if relation.on_record or members[1:]:
@@ -99,6 +102,17 @@ class Knowledge:
         first, second = (has, members) if self._is_rarer(relation, things) else (members, has)
         return bool(
             self._select(t"SELECT ?thing {{ {first} FILTER EXISTS {{ {second} }} }} LIMIT 1")
+        )
+
+    def _is_outside_domain(self, things: Things, relation: Relation) -> bool:
+        """The facts obey the domains, so this spares a look at every member."""
+        own = (
+            self.kinds(things) if isinstance(things, Members) and not things.among else frozenset()
+        )
+        known = [self.ontology.properties.get(name) for name in relation.ids]
+        return bool(own) and all(
+            prop and prop.subject_kinds and own.isdisjoint(fitting_kinds(prop.subject_kinds))
+            for prop in known
         )
 
     def _is_rarer(self, relation: Relation, things: Things) -> bool:

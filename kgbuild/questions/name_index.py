@@ -1,25 +1,28 @@
-"""Every name in a graph by its key and its words, in a SQLite file derived from the tables at first use."""
+"""Every name in a graph by its key and its words, in SQLite files derived from the tables at first use."""
 
 import re
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from enum import IntEnum
+from functools import partial
 from pathlib import Path
 from string.templatelib import Template
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from kgbuild.fact import CATEGORY_OF
+from kgbuild.graph.database import Database
 from kgbuild.graph.folder import Folder
 from kgbuild.graph.sql import joined, rendered
 from kgbuild.graph.tables import opened
 from kgbuild.graph.vocabulary import short_title
 from kgbuild.kog.heads import before_modifiers
+from kgbuild.kog.model import Ontology
 from kgbuild.questions.word_index import DESCRIBED, LINKED, matching, words_of, write_words
 from kgbuild.questions.words import listed, name_key
 
-_STORE, _FILE = "names-2", "names.sqlite"
+_NAMES, _WORDS, _FILE = "names-3", "words-1", "index.sqlite"
 _THREADS = 2  # which also limits the memory
 _LONGEST_TEXT = 60  # characters; a longer value is a remark and no name
 _LAST_CHARACTER = "\U0010ffff"
@@ -62,8 +65,8 @@ class Thing(NamedTuple):
 
 class NameIndex:
     def __init__(self, folder: Folder) -> None:
-        path = folder.derived(_STORE, lambda draft: _write(folder, draft / _FILE)) / _FILE
-        address = f"{path.as_uri()}?immutable=1"
+        self._folder, self._has_words = folder, False
+        address = self._derived(_NAMES, partial(_write_names, folder.ontology))
         self._connection = sqlite3.connect(address, uri=True, check_same_thread=False)
         self._connection.create_function("chr", 1, chr)  # `rendered` writes a NUL with it
         self._lock = threading.Lock()
@@ -71,6 +74,28 @@ class NameIndex:
     def __del__(self) -> None:
         if hasattr(self, "_connection"):
             self._connection.close()
+
+    def _derived(self, name: str, write: Callable[[Database, sqlite3.Connection], None]) -> str:
+        def make(draft: Path) -> None:
+            with (
+                opened(self._folder, _THREADS, draft) as db,
+                closing(sqlite3.connect(draft / _FILE)) as index,
+            ):
+                index.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+                write(db, index)
+                index.commit()
+
+        return f"{(self._folder.derived(name, make) / _FILE).as_uri()}?immutable=1"
+
+    def with_words(self) -> Self:
+        """Few questions look for single words of a name, so that part is made when it is needed."""
+        if not self._has_words:
+            address = self._derived(_WORDS, write_words)
+            with self._lock:
+                if not self._has_words:
+                    self._connection.execute("ATTACH ? AS by_words", [address])
+                    self._has_words = True
+        return self
 
     def _rows(self, query: Template) -> list[Any]:
         with self._lock:
@@ -108,7 +133,7 @@ class NameIndex:
         """Described things whose titles have these whole words, the most prominent first."""
         if not (each := [[word] for word in words_of(words)]):
             return []
-        rows = self._rows(t"""SELECT title FROM {matching(DESCRIBED, each, is_prefix=False)}
+        rows = self.with_words()._rows(t"""SELECT title FROM {matching(DESCRIBED, each, is_prefix=False)}
             WHERE instr(' ' || lower(title) || ' ', {f" {words.lower()} "})
             ORDER BY found.rowid LIMIT {limit}""")
         return [title for (title,) in rows]
@@ -119,7 +144,7 @@ class NameIndex:
             row
             for table in (DESCRIBED, LINKED)
             if words
-            for row in self._rows(t"""SELECT id, {_THING} FROM {matching(table, words, is_prefix)}
+            for row in self.with_words()._rows(t"""SELECT id, {_THING} FROM {matching(table, words, is_prefix)}
                 ORDER BY found.rowid LIMIT {limit}""")
         ]
         return [Thing(*row[1:]) for row in sorted(rows)]
@@ -133,12 +158,17 @@ class NameIndex:
         return self._things(t"title = {title}")
 
     def _things(self, condition: Template) -> list[Thing]:
-        rows = self._rows(t"SELECT {_THING} FROM things WHERE {condition} ORDER BY id")
+        rows = self.with_words()._rows(t"SELECT {_THING} FROM things WHERE {condition} ORDER BY id")
         return [Thing(*row) for row in rows]
 
     def known_words(self, words: set[str]) -> list[str]:
         wanted = joined(", ", (t"{word}" for word in words))
-        return [word for (word,) in self._rows(t"SELECT word FROM words WHERE word IN ({wanted})")]
+        return [
+            word
+            for (word,) in self.with_words()._rows(
+                t"SELECT word FROM words WHERE word IN ({wanted})"
+            )
+        ]
 
     def categories(self, word: str) -> list[str]:
         """The categories that have this word before their head noun."""
@@ -146,41 +176,38 @@ class NameIndex:
         return [title for (title,) in self._rows(query)]
 
 
-def _write(folder: Folder, path: Path) -> None:
-    with opened(folder, _THREADS, path.parent) as db, closing(sqlite3.connect(path)) as index:
-        index.executescript("""PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
-            CREATE TABLE names (key, naming, title, is_text, facts, mentions);
-            CREATE TABLE categories (key, title)""")
-        persons = [c for c, known in folder.ontology.classes.items() if known.kind == "Person"]
-        things = db.stream(t"""
-            WITH held AS (SELECT entity, property, kind, value FROM facts WHERE flag IS NULL),
-            uses(title, is_text, facts, mentions, is_person, alias, stated) AS (
-                SELECT entity, false, 1, 0, kind = 'class' AND value IN (SELECT unnest({persons}::VARCHAR[])),
-                    NULL, if(property IN {_NAME_PROPERTIES}, value, NULL) FROM held
-                UNION ALL SELECT value, kind = 'text', 0, 1, false, NULL, NULL FROM held
-                    WHERE property <> {CATEGORY_OF} AND NOT starts_with(property, 'kgb:')
-                        AND (kind = 'entity' OR kind = 'text' AND length(value) <= {_LONGEST_TEXT})
-                UNION ALL SELECT title, false, 1, 0, false, NULL, NULL FROM pages
-                UNION ALL SELECT target, false, 0, 0, false, title, NULL FROM redirects
-                UNION ALL SELECT place, false, 0, 0, false, name, NULL FROM spellings
-                UNION ALL SELECT place, false, 0, 0, false, NULL, NULL FROM places
-                UNION ALL SELECT larger, false, 0, 1, false, NULL, NULL FROM containment)
-            SELECT title, is_text, sum(facts), sum(mentions), bool_or(is_person),
-                list(alias) FILTER (alias NOTNULL), list(stated) FILTER (stated NOTNULL)
-            FROM uses GROUP BY ALL""")
-        index.executemany("INSERT INTO names VALUES (?, ?, ?, ?, ?, ?)", _name_rows(things))
-        titles = db.column(t"SELECT DISTINCT value FROM facts WHERE property = {CATEGORY_OF}")
-        words = (
-            (name_key(word), title)
-            for title in titles
-            for word in before_modifiers(title.partition(":")[2]).split()[:-1]
-        )
-        index.executemany("INSERT INTO categories VALUES (?, ?)", words)
-        index.executescript(
-            "CREATE INDEX by_name ON names (key); CREATE INDEX by_word ON categories (key)"
-        )
-        write_words(db, index)
-        index.commit()
+def _write_names(ontology: Ontology, db: Database, index: sqlite3.Connection) -> None:
+    index.executescript("""
+        CREATE TABLE names (key, naming, title, is_text, facts, mentions);
+        CREATE TABLE categories (key, title)""")
+    persons = [c for c, known in ontology.classes.items() if known.kind == "Person"]
+    things = db.stream(t"""
+        WITH held AS (SELECT entity, property, kind, value FROM facts WHERE flag IS NULL),
+        uses(title, is_text, facts, mentions, is_person, alias, stated) AS (
+            SELECT entity, false, 1, 0, kind = 'class' AND value IN (SELECT unnest({persons}::VARCHAR[])),
+                NULL, if(property IN {_NAME_PROPERTIES}, value, NULL) FROM held
+            UNION ALL SELECT value, kind = 'text', 0, 1, false, NULL, NULL FROM held
+                WHERE property <> {CATEGORY_OF} AND NOT starts_with(property, 'kgb:')
+                    AND (kind = 'entity' OR kind = 'text' AND length(value) <= {_LONGEST_TEXT})
+            UNION ALL SELECT title, false, 1, 0, false, NULL, NULL FROM pages
+            UNION ALL SELECT target, false, 0, 0, false, title, NULL FROM redirects
+            UNION ALL SELECT place, false, 0, 0, false, name, NULL FROM spellings
+            UNION ALL SELECT place, false, 0, 0, false, NULL, NULL FROM places
+            UNION ALL SELECT larger, false, 0, 1, false, NULL, NULL FROM containment)
+        SELECT title, is_text, sum(facts), sum(mentions), bool_or(is_person),
+            list(alias) FILTER (alias NOTNULL), list(stated) FILTER (stated NOTNULL)
+        FROM uses GROUP BY ALL""")
+    index.executemany("INSERT INTO names VALUES (?, ?, ?, ?, ?, ?)", _name_rows(things))
+    titles = db.stream(t"SELECT DISTINCT value FROM facts WHERE property = {CATEGORY_OF}")
+    words = (
+        (name_key(word), title)
+        for (title,) in titles
+        for word in before_modifiers(title.partition(":")[2]).split()[:-1]
+    )
+    index.executemany("INSERT INTO categories VALUES (?, ?)", words)
+    index.executescript(
+        "CREATE INDEX by_name ON names (key); CREATE INDEX by_word ON categories (key)"
+    )
 
 
 def _name_rows(things: Iterator[Any]) -> Iterator[tuple[object, ...]]:

@@ -4,6 +4,7 @@ from pyoxigraph import Literal, NamedNode
 
 from kgbuild.graph.vocabulary import UNLINKED_PREFIX, short_title
 from kgbuild.query.results import DATE_TYPES, show_term
+from kgbuild.query.shared_tables import SharedTables
 from kgbuild.questions.answers import Answer, Datum
 from kgbuild.questions.knowledge import Knowledge, type_of
 from kgbuild.questions.meaning import (
@@ -32,7 +33,8 @@ _THING = Relation((), "thing", "entity")
 
 
 class Presenter:
-    def __init__(self, knowledge: Knowledge, prose: bool) -> None:
+    def __init__(self, knowledge: Knowledge, tables: SharedTables, prose: bool) -> None:
+        self._tables = tables
         self._knowledge, self._prose = knowledge, prose
         self._vocabulary = knowledge.vocabulary
 
@@ -66,7 +68,7 @@ class Presenter:
 
     def _sources(self, subjects: list[Term | None]) -> Sources:
         titles = set(map(self._title, subjects[:MAX_SOURCED]))
-        return Sources(self._knowledge.folder, titles, self._prose)
+        return Sources(self._knowledge.folder, self._tables, titles, self._prose)
 
     def _value(self, values: Values, row: Row, sources: Sources) -> Answer:
         term, owner = row

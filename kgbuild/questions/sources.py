@@ -6,13 +6,11 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from kgbuild.fact import DATE, END, START
-from kgbuild.graph.database import Database
 from kgbuild.graph.folder import Folder
 from kgbuild.graph.iris import page_address
-from kgbuild.graph.schema import Facts
 from kgbuild.graph.sql import joined
-from kgbuild.graph.tables import stored_rows
 from kgbuild.graph.vocabulary import short_title
+from kgbuild.query.shared_tables import SharedTables
 from kgbuild.query.wording import source_name
 from kgbuild.questions.meaning import Relation
 from kgbuild.values.showing import show_period
@@ -49,14 +47,14 @@ class Row(NamedTuple):
 class Sources:
     """The facts of some entities, fetched at once."""
 
-    def __init__(self, folder: Folder, titles: set[str], prose: bool) -> None:
+    def __init__(self, folder: Folder, tables: SharedTables, titles: set[str], prose: bool) -> None:
         self._site = folder.manifest.site.url
         self._rows: dict[str, list[Row]] = defaultdict(list)
         if not titles:
             return
         wanted = joined(", ", (t"{title}" for title in sorted(titles)))
-        with Database(threads=1) as db:
-            rows = db.rows(t"""SELECT {", ".join(Row._fields):sql} FROM {stored_rows(folder, Facts())}
+        with tables.reading() as db:
+            rows = db.rows(t"""SELECT {", ".join(Row._fields):sql} FROM facts
                 WHERE entity IN ({wanted}) AND flag IS NULL AND ({prose} OR origin <> 'prose')
                 ORDER BY confidence DESC, property, value, record, evidence""")
         for row in map(Row._make, rows):

@@ -10,13 +10,12 @@ from kgbuild.errors import KgbuildError
 from kgbuild.graph.folder import MANIFEST, Folder
 from kgbuild.query.browsing import Browser
 from kgbuild.query.expansion import Expansion
-from kgbuild.query.incoming import BrowsedStore
 from kgbuild.query.open_triples import has_open_triples
 from kgbuild.query.search import search_classes
 from kgbuild.query.shared_tables import SharedTables
 from kgbuild.questions.asker import Asker
 from kgbuild.questions.name_index import NameIndex
-from kgbuild.store.served import RememberingStore
+from kgbuild.store.served import BackendStore, RememberingStore
 from kgbuild.web.hosting import Hosting
 
 
@@ -34,9 +33,9 @@ class Served:
             on_failure.pop_all()
         self.holds_open_graph = self.has_open_triples and isinstance(hosting.store, str)
         self.browser = Browser(folder)
-        self.store = BrowsedStore(self.backend, self.browser)
+        self.store = BackendStore(self.backend)
         look_ups = RememberingStore(self.store)
-        self.asker = Asker(folder, look_ups)
+        self.asker = Asker(folder, look_ups, self.tables)
         self.expansion = Expansion(look_ups, self.vocabulary)
 
     @cached_property
@@ -59,7 +58,13 @@ class LiveGraph:
 
     def prepare(self) -> None:
         """Derive and open what lists and search need, so that no first request waits for it."""
-        self.use(lambda served: (served.browser.index, served.browser.facets(""), served.names))
+        self.use(
+            lambda served: (
+                served.browser.index,
+                served.browser.facets(""),
+                served.names.with_words(),
+            )
+        )
         search_classes(self.current.ontology, "things", 1)  # which loads WordNet's plurals
 
     def _manifest_stamp(self) -> tuple[int, int] | None:

@@ -16,7 +16,7 @@ from wikis import box, build
 import kgbuild
 from kgbuild.query import browsing
 from kgbuild.query.browsing import Browser
-from kgbuild.query.incoming import SHOWN_LINKS, BrowsedStore, incoming_links
+from kgbuild.query.incoming import SHOWN_LINKS, incoming_links
 from kgbuild.query.selection import Selection
 from kgbuild.web.pages import list_downloads
 
@@ -129,7 +129,7 @@ def test_the_tables_hold_the_stores_instances_and_links(demo):
         by_property.setdefault(vocabulary.term("kgb:record"), []).append(vocabulary.title(source))
     assert sizes and rows(in_records)
     for title, expected in links.items():
-        found = incoming_links(BrowsedStore(None, browser), vocabulary, title)
+        found = incoming_links(browser, vocabulary, title)
         assert {link.property: (link.titles, link.total) for link in found} == {
             name: (sorted(titles)[:SHOWN_LINKS], len(titles)) for name, titles in expected.items()
         }

@@ -60,7 +60,7 @@ class Sieve(NamedTuple):
 def entity(request: Request, served: Served) -> Response:
     title = request.path_params["title"].replace("_", " ")
     iri, sieve = served.vocabulary.entity(title), Sieve.of(request.query_params)
-    links = incoming_links(served.store, served.vocabulary, title)
+    links = incoming_links(served.browser, served.vocabulary, title)
     with served.tables.reading() as db:
         larger = larger_places(db, title)
         found, other = _look_up(db, served, title, is_named=bool(links or larger))
