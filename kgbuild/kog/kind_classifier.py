@@ -61,11 +61,15 @@ class KindClassifier(Struct):
     """For each feature, the share of its pages that are of each kind."""
     pages: dict[str, int] = {}
     """How many pages each feature's shares rest on."""
+    usual: dict[str, float] = {}
+    """The shares of the average word."""
 
     def kinds_of(self, pages: Sequence[list[str]]) -> list[str | None]:
         """From the features of each page. None where the clues say too little."""
         table = _FeatureTable(pages)
-        scores, names = table.view_scores(self._matrix(table.features)).sum(0), list(kinds())
+        names = list(kinds())
+        usual = np.array([self.usual.get(name, 0) for name in names], np.float32)
+        scores = table.view_scores(self._matrix(table.features), usual).sum(0)
         scores[:, names.index(PERSON)] -= list(map(_person_handicap, pages))
         # A fictional company or planet is described as a real one is. Only a work can be of fiction itself.
         is_invented = np.array(["s:fictional" in page for page in pages], bool)
@@ -98,7 +102,10 @@ def train_kinds(pages: Sequence[list[str]], lent: KindClassifier) -> KindClassif
     person, fictional = map(list(kinds()).index, (PERSON, FICTIONAL))
     trust[:, fictional] = np.maximum(trust[:, fictional], trust[:, person])
     for _ in range(_ROUNDS):
-        counts = table.counts_by_other_views(table.view_scores(shares)) * trust
+        counts = (
+            table.counts_by_other_views(table.view_scores(shares, table.usual_shares(shares)))
+            * trust
+        )
         total = counts.sum(1) + strength
         shares = ((counts + prior * strength[:, None]) / total[:, None]).astype(np.float32)
     learned, names = KindClassifier(dict(lent.shares), dict(lent.pages)), list(kinds())
@@ -107,6 +114,8 @@ def train_kinds(pages: Sequence[list[str]], lent: KindClassifier) -> KindClassif
         kept = enumerate(shares[row].tolist())
         learned.shares[feature] = {names[k]: round(s, 2) for k, s in kept if s >= _LEAST_SHARE}
         learned.pages[feature] = int(total[row] - _GUESS_STRENGTH)
+    usual = table.usual_shares(learned._matrix(table.features))
+    learned.usual = dict(zip(names, usual.tolist(), strict=True))
     return learned
 
 
@@ -126,14 +135,14 @@ class _FeatureTable:
         self._is_fiction = np.array(list(map(_is_fiction, pages)), bool)
         self._word_counts = np.bincount(self._feature, minlength=len(numbers)) * self._is_word
 
-    def _usual_shares(self, shares: Floats) -> Floats:
+    def usual_shares(self, shares: Floats) -> Floats:
         return np.asarray(self._word_counts @ shares / max(self._word_counts.sum(), 1), np.float32)
 
-    def view_scores(self, shares: Floats) -> Floats:
+    def view_scores(self, shares: Floats, usual_shares: Floats) -> Floats:
         """By view, page and kind. A feature counts the more, the fewer kinds it goes with."""
         slots, slot_count = self._view * self._size + self._page, len(_VIEW_WEIGHTS) * self._size
         # A word that goes with people no more than any word does says nothing.
-        usual = np.where(self._is_word[:, None], self._usual_shares(shares), 0)
+        usual = np.where(self._is_word[:, None], usual_shares, 0)
         shares = np.maximum(shares - usual, 0) / (1 - usual + 1e-3)
         votes = np.ascontiguousarray((shares**2).T)
         sums = [np.bincount(slots, kind[self._feature], slot_count) for kind in votes]

@@ -58,34 +58,32 @@ class TemplatePlacer:
                 shared.name.endswith(f" {own.name}") and draft.coverage[shared.id] >= _COVERAGE
             )
             return Placement(shared if is_narrower else own, True)
-        head = (
-            None
-            if own or is_narrowed or noun in vague_nouns()
-            else self._head(draft, noun, kind, shared)
-        )
-        if draft.subjects < least_subjects:
-            return Placement(self._classes[head[0]], False) if head else None
-        if head and head != [kind] and _is_misnomer(draft, words[:-1]):
-            return Placement(self._classes[head[0]], True)
-        if head:
-            parents = [name for name, share in draft.coverage.items() if share >= _COVERAGE]
-            label = " ".join(
-                [*words[:-1], singular(words[-1]) if words[-1].islower() else words[-1]]
-            )
-            draft.evidence += [
-                f"is a kind of {self._classes[name].name}: its name ends in that, or is a noun of that kind"
-                for name in head
-            ]
-            return Placement(
-                self.new_class(label, kind, [*head, *self._safe(draft, parents)]), True
-            )
-        if draft.main_share < _LEAST_MAIN_SHARE:
+        can_have_head = not (own or is_narrowed or noun in vague_nouns())
+        if can_have_head and (head := self._head(draft, noun, kind, shared)):
+            return self._under_head(draft, words, head, draft.subjects >= least_subjects)
+        if draft.subjects < least_subjects or draft.main_share < _LEAST_MAIN_SHARE:
             return None
         proper = [word for word in words if not word.islower() and draft.is_said_of_instances(word)]
         if proper and shared.id != kind:
             label = " ".join([*proper, *(w for w in shared.name.split() if w not in proper)])
             return Placement(self.new_class(label, kind, [shared.id]), True)
         return Placement(shared, _resembles(words, shared) and not is_narrowed)
+
+    def _under_head(
+        self, draft: Draft, words: list[str], head: list[str], is_common: bool
+    ) -> Placement:
+        """`Infobox tide mill` gets a class under mill, if the wiki has enough such mills."""
+        if not is_common or (head != [draft.kind] and _is_misnomer(draft, words[:-1])):
+            return Placement(self._classes[head[0]], is_common)
+        parents = [name for name, share in draft.coverage.items() if share >= _COVERAGE]
+        label = " ".join([*words[:-1], singular(words[-1]) if words[-1].islower() else words[-1]])
+        draft.evidence += [
+            f"is a kind of {self._classes[name].name}: its name ends in that, or is a noun of that kind"
+            for name in head
+        ]
+        return Placement(
+            self.new_class(label, draft.kind, [*head, *self._safe(draft, parents)]), True
+        )
 
     def new_class(self, name: str, kind: str | None, parents: list[str]) -> Class:
         if (taken := self._classes.get(class_id(name))) and taken.kind != kind and kind:

@@ -140,6 +140,12 @@ def test_no_clues_give_an_entity_classes_of_disjoint_kinds(pages):
             assert not any(are_disjoint(kind, typer.classes[name].kind) for name in lineage)
 
 
+@given(st.lists(clues(), max_size=12))
+def test_a_page_is_typed_alike_whatever_pages_are_read_with_it(pages):
+    typer = shipped_typer()
+    assert typer.typings(pages) == [typer.typings([page])[0] for page in pages]
+
+
 def test_a_wikis_own_sort_of_thing_has_its_class(tmp_path):
     spells = {f"Zap {n}": box("Infobox hexling", mana=n + 5) for n in range(6)}
     assert len(build(tmp_path, spells).query("SELECT ?x { ?x a kgo:Hexling ; kgo:mana ?n }")) == 6

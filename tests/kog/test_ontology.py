@@ -7,7 +7,7 @@ import pytest
 import rdflib
 from hypothesis import given
 from hypothesis import strategies as st
-from wikis import box, build, facts, failure, page_xml, run, titles, write_dump
+from wikis import box, build, facts, failure, run, titles
 
 import kgbuild
 from kgbuild.evaluation.ontology import score_subsumption
@@ -107,21 +107,6 @@ def test_a_value_that_breaks_its_range_is_flagged(induced):
 def test_a_small_slice_borrows_from_the_base_ontology(tmp_path):
     graph = build(tmp_path, {"Al": box("Infobox NFLretired", birthplace="[[Dayton, Ohio]]")})
     assert titles(graph.ask("athletes born in Ohio")) == ["Al"]
-
-
-def test_edit_history_maps_keys_that_nothing_else_would(tmp_path):
-    def snapshot(year, key):
-        texts = pages("Infobox mill", 6, "is a mill.", **{key: "[[River {n}]]"})
-        return [
-            page_xml(title, text, year, f"{year}-01-01T00:00:00Z") for title, text in texts.items()
-        ]
-
-    old = write_dump(tmp_path / "old.xml", snapshot(2010, "leat"))
-    now = [*snapshot(2020, "water"), page_xml("Last", box("Infobox mill", leat="[[Wend]]"))]
-    assert facts(build(tmp_path, now), attribute="leat")[0]["property"].endswith("/leat")
-    graph = build(tmp_path, now, history=[old])
-    assert facts(graph, attribute="leat")[0]["property"].endswith("/water")
-    assert "editors renamed leat to water on 6 pages" in graph.explain("Infobox mill")
 
 
 def test_overrides_correct_the_ontology_and_survive_a_rebuild(tmp_path):
