@@ -5,13 +5,9 @@ from urllib.parse import quote
 
 from kgbuild.graph.folder import Folder
 from kgbuild.graph.sql import joined
-from kgbuild.graph.vocabulary import UNSAFE, Vocabulary, local_name
+from kgbuild.graph.vocabulary import UNSAFE, local_name
 
 NAMED_KINDS = ("entity", "class", "term", "record", "point", "page", "dbpedia", "fact", "open")
-
-
-def term_iri(vocabulary: Vocabulary, name: str) -> str:
-    return vocabulary.term(name)
 
 
 def page_address(site_url: str, title: str) -> str:

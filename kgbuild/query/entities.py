@@ -10,7 +10,7 @@ from kgbuild.errors import KgbuildError
 from kgbuild.fact import CATEGORY_OF
 from kgbuild.graph.database import Database
 from kgbuild.graph.folder import Folder
-from kgbuild.graph.iris import page_address, term_iri
+from kgbuild.graph.iris import page_address
 from kgbuild.graph.schema import NAMESAKE
 from kgbuild.graph.vocabulary import short_title
 from kgbuild.query.described import Conflict, OpenTriple, Record, ShownFact, records_of
@@ -180,7 +180,7 @@ def _fact(
     label = known.name if known else term_name(name)
     fact = ShownFact(
         label,
-        term_iri(folder.vocabulary, name),
+        folder.vocabulary.term(name),
         kind,
         value,
         unit,
