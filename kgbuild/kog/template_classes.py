@@ -78,8 +78,7 @@ class TemplatePlacer:
         parents = [name for name, share in draft.coverage.items() if share >= _COVERAGE]
         label = " ".join([*words[:-1], singular(words[-1]) if words[-1].islower() else words[-1]])
         draft.evidence += [
-            f"is a kind of {self._classes[name].name}: its name ends in that, or is a noun of that kind"
-            for name in head
+            f"is a kind of {self._classes[name].name}: its name says so" for name in head
         ]
         return Placement(
             self.new_class(label, draft.kind, [*head, *self._safe(draft, parents)]), True

@@ -1,15 +1,12 @@
 """The terms that a half-written prefixed name may become."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
-from kgbuild.graph.database import Database
 from kgbuild.graph.folder import Folder
 from kgbuild.kog.model import Class, Ontology
 from kgbuild.kog.property_model import Property
-
-_LAST_CHARACTER = "\U0010ffff"
-_CANDIDATES = 200  # of each table, so that one letter does not sort the wiki's titles
 
 
 class Completion(NamedTuple):
@@ -18,7 +15,10 @@ class Completion(NamedTuple):
     note: str
 
 
-def completions(db: Database, folder: Folder, typed: str, limit: int) -> list[Completion]:
+def completions(
+    folder: Folder, search: Callable[[str], list[str]], typed: str, limit: int
+) -> list[Completion]:
+    """`search` gives the titles that some words may mean, the best first."""
     vocabulary = folder.vocabulary
     prefix, _, start = typed.partition(":")
     if prefix == "kgo":
@@ -27,7 +27,7 @@ def completions(db: Database, folder: Folder, typed: str, limit: int) -> list[Co
             for known in _terms(folder.ontology, start)[:limit]
         ]
     if prefix == "kg" and start:
-        titles = _titles(db, start.replace("\\", "").replace("_", " "))[:limit]
+        titles = search(start.replace("\\", "").replace("_", " "))[:limit]
         return [Completion(vocabulary.shorten(vocabulary.entity(title)), "") for title in titles]
     return []
 
@@ -57,19 +57,3 @@ def _terms(ontology: Ontology, start: str) -> list[Class | Property]:
     ranked = [(at, known) for known in every if _size(known) and (at := rank(known)) is not None]
     ranked.sort(key=lambda pair: (pair[0], -_size(pair[1]), pair[1].id))
     return [known for _, known in ranked]
-
-
-def _titles(db: Database, start: str) -> list[str]:
-    """Of pages and places, the shortest first. The tables are sorted, so a prefix is a range."""
-    found: set[str] = set()
-    for first in {start[0].upper() + start[1:], start.title()}:
-        for table, name, title in (
-            (t"pages", t"title", t"title"),
-            (t"redirects", t"title", t"target"),
-            (t"containment", t"place", t"place"),
-        ):
-            found.update(db.column(t"""
-                SELECT {title} FROM {table} WHERE {name} >= {first} AND {name} < {first + _LAST_CHARACTER}
-                ORDER BY {name} LIMIT {_CANDIDATES}
-            """))  # fmt: skip
-    return sorted(found, key=lambda t: (not t.lower().startswith(start.lower()), len(t), t))

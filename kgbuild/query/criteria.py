@@ -56,6 +56,12 @@ class Criteria(NamedTuple):
     sorted_by: Facet | None
     is_descending: bool
 
+    @property
+    def sorting_range(self) -> Filter | None:
+        """The bounds on the property that the list is sorted by. Only values within them rank a row."""
+        wanted = self.filters.get(self.sorted_by.id) if self.sorted_by else None
+        return wanted if wanted and not wanted.values else None
+
     @classmethod
     def of(cls, selection: Selection, facets: Mapping[str, Facet]) -> Criteria:
         filters = {}

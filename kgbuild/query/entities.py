@@ -12,6 +12,7 @@ from kgbuild.graph.database import Database
 from kgbuild.graph.folder import Folder
 from kgbuild.graph.iris import page_address
 from kgbuild.graph.schema import NAMESAKE
+from kgbuild.graph.tables import is_among
 from kgbuild.graph.vocabulary import short_title
 from kgbuild.query.described import Conflict, OpenTriple, Record, ShownFact, records_of
 from kgbuild.query.open_triples import triples_of_page
@@ -21,6 +22,9 @@ from kgbuild.query.wording import term_name
 from kgbuild.sources.page import PART
 from kgbuild.values.showing import show_value
 from kgbuild.wikitext.keys import hint_for
+
+_SHOWN_COLUMNS = t"""property, kind, value, unit, qualifiers, group_number, template, attribute, extractor,
+    confidence, evidence, flag, document, origin, record, mention, stands_alone"""
 
 
 class NoSuchEntity(KgbuildError):
@@ -104,9 +108,7 @@ def describe(db: Database, folder: Folder, title: str) -> Entity:
     page = find_page(db, page_title)
     revision, sentence = db.rows(t"SELECT revision, sentence FROM pages WHERE title = {page}")[0]
     rows = db.rows(t"""
-        SELECT entity = {NAMESAKE}, entity, property, kind, value, unit, qualifiers, group_number, template,
-            attribute, extractor, confidence, evidence, flag, document, origin, record, mention, stands_alone
-        FROM facts WHERE page = {page}
+        SELECT entity = {NAMESAKE}, entity, {_SHOWN_COLUMNS} FROM facts WHERE page = {page}
         ORDER BY property = {CATEGORY_OF}, kind <> 'class', record NULLS FIRST, coalesce(group_number, 0),
             property, confidence DESC, value
     """)
@@ -131,6 +133,15 @@ def describe(db: Database, folder: Folder, title: str) -> Entity:
         described.sentence, described.conflicts = sentence, conflicts(db, folder, page)
         described.open_triples = triples_of_page(db, page)
     return described
+
+
+def facts_elsewhere(db: Database, folder: Folder, title: str, pages: list[str]) -> list[ShownFact]:
+    """What other pages state of an entity. Each fact has that page as its `document`."""
+    rows = db.rows(t"""
+        SELECT {_SHOWN_COLUMNS} FROM (SELECT * REPLACE (page AS document) FROM facts)
+        WHERE {is_among("page", pages)} AND entity = {title} ORDER BY page, property, value
+    """)
+    return [_fact(folder, *row) for row in rows]
 
 
 def conflicts(db: Database, folder: Folder, page: str | None = None) -> list[Conflict]:

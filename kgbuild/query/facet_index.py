@@ -10,7 +10,7 @@ from kgbuild.graph.folder import Folder
 from kgbuild.query.facet_tables import write_facet_tables
 from kgbuild.query.facets import Facet
 
-_STORE, _FILE = "facets-1", "facets.duckdb"
+_STORE, _FILE = "facets-2", "facets.duckdb"
 _MEMORY = "768MB"
 _THREADS = 4
 _READERS = 4  # at once; more would only share the same cores and memory

@@ -52,8 +52,14 @@ def _ranked(matches: Matches) -> Template:
     rank = t"-rank" if matches.criteria.is_descending else t"rank"
     return t"""{matches.entities} LEFT JOIN (
         SELECT entity, min({rank}) AS rank FROM statements
-        WHERE {matches.is_of([facet])} AND is_stated AND {matches.condition()} GROUP BY entity
+        WHERE {matches.is_of([facet])} AND is_stated AND {_may_rank(matches)} AND {matches.condition()}
+        GROUP BY entity
     ) USING (entity)"""
+
+
+def _may_rank(matches: Matches) -> Template:
+    wanted = matches.criteria.sorting_range
+    return matches.passes(wanted) if wanted else t"true"
 
 
 def _order(matches: Matches) -> Template:
@@ -64,8 +70,11 @@ def _order(matches: Matches) -> Template:
 
 def _rows(matches: Matches, entities: list[int], columns: list[Facet]) -> list[Row]:
     db, criteria, is_wanted = matches.db, matches.criteria, is_among(t"entity", entities)
+    is_sorted = matches.is_of(filter(None, [criteria.sorted_by]))
     held = db.rows(t"""SELECT entity, facet, choice FROM statements
-        WHERE {matches.is_of(columns)} AND is_stated AND {is_wanted} ORDER BY choice""")
+        WHERE {matches.is_of(columns)} AND is_stated AND {is_wanted}
+        ORDER BY {is_sorted} AND NOT ({_may_rank(matches)}),
+            if({is_sorted} AND {criteria.is_descending}, -choice, choice)""")
     values = {
         choice: Cell(text, title)
         for choice, text, title in db.rows(t"""SELECT choice, text, title FROM choices
@@ -74,13 +83,10 @@ def _rows(matches: Matches, entities: list[int], columns: list[Facet]) -> list[R
     cells = defaultdict(list)
     for entity, code, choice in held:
         cells[entity, code].append(values[choice])
-    layout = [
-        (matches.index.column(facet).code, -1 if facet == criteria.sorted_by and criteria.is_descending else 1)
-        for facet in columns
-    ]  # fmt: skip
+    codes = [matches.index.column(facet).code for facet in columns]
     found = db.rows(t"SELECT entity, title, sentence FROM entities WHERE {is_wanted}")
     rows = {
-        entity: Row(title, sentence, [cells[entity, code][::step] for code, step in layout])
+        entity: Row(title, sentence, [cells[entity, code] for code in codes])
         for entity, title, sentence in found
     }
     return [rows[entity] for entity in entities]

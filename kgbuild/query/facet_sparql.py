@@ -31,7 +31,9 @@ class FacetSparql:
         lines = list(self._patterns(criteria))
         direction, extreme = (t"DESC", t"MAX") if criteria.is_descending else (t"ASC", t"MIN")
         if facet := criteria.sorted_by:
-            lines.append(t"OPTIONAL {{\n    {joined('\n    ', self._rank(facet))}\n  }}")
+            lines.append(
+                t"OPTIONAL {{\n    {joined('\n    ', self._rank(facet, criteria.sorting_range))}\n  }}"
+            )
             head = t"SELECT ?x ({extreme}(?rank) AS ?key)"
             tail = t"GROUP BY ?x ?name ORDER BY DESC(BOUND(?key)) {direction}(?key) ?name ?x"
         else:
@@ -53,7 +55,7 @@ class FacetSparql:
         else:
             yield t"?class kgb:instances [] . ?x a ?class ."
         yield t"?x rdfs:label ?label ."
-        yield t"BIND ({folded_in_sparql(t'?label', self._index.name_characters)} AS ?name)"
+        yield from folded_in_sparql(t"?label", self._index.name_characters, "name")
         for word in criteria.words:
             yield t"FILTER CONTAINS(?name, {word})"
 
@@ -71,26 +73,21 @@ class FacetSparql:
 
     def _range(self, wanted: Filter) -> Template:
         facet, value = wanted.facet, Variable(f"{wanted.facet.id}_value")
-        magnitude = year_of(value) if facet.kind == "date" else t"{value}"
-        tests = [_is_of_kind(facet, value)] + [
-            t"&& {magnitude} {sign} {_number(end)}"
-            for sign, end in ((t">=", wanted.low), (t"<=", wanted.high))
-            if end is not None
-        ]
+        tests = [_is_of_kind(facet, value), *_bounds(wanted, value)]
         return t"?x {self._term(facet.predicate)} {value} .\n  FILTER ({tests})"
 
-    def _rank(self, facet: Facet) -> Iterator[Template]:
-        yield t"?x {self._term(facet.predicate)} ?sorted FILTER ({_is_of_kind(facet, _SORTED)})"
+    def _rank(self, facet: Facet, within: Filter | None) -> Iterator[Template]:
+        tests = [_is_of_kind(facet, _SORTED), *(_bounds(within, _SORTED) if within else ())]
+        yield t"?x {self._term(facet.predicate)} ?sorted FILTER ({tests})"
         if facet.kind == "values":
             yield t"OPTIONAL {{ ?sorted rdfs:label ?called }}"
             characters = self._index.column(facet).characters
-            rank = folded_in_sparql(t"COALESCE(?called, STR(?sorted))", characters)
+            yield from folded_in_sparql(t"COALESCE(?called, STR(?sorted))", characters, "rank")
         elif facet.kind == "date":
             rest = t'CONCAT(REPLACE(STR(?sorted), "^-?[0-9]+|-", ""), "0000")'
-            rank = t"{year_of(_SORTED)} * 10000 + xsd:integer(SUBSTR({rest}, 1, 4))"
+            yield t"BIND ({year_of(_SORTED)} * 10000 + xsd:integer(SUBSTR({rest}, 1, 4)) AS ?rank)"
         else:
-            rank = t"?sorted"
-        yield t"BIND ({rank} AS ?rank)"
+            yield t"BIND (?sorted AS ?rank)"
 
     def _term(self, name: str) -> NamedNode:
         return NamedNode(self._vocabulary.term(name))
@@ -114,6 +111,12 @@ def _is_of_kind(facet: Facet, value: Variable) -> Template:
     if facet.kind == "values":
         return t"isIRI({value}) || DATATYPE({value}) = xsd:string"
     return is_date(value) if facet.kind == "date" else t"isNumeric({value})"
+
+
+def _bounds(wanted: Filter, value: Variable) -> list[Template]:
+    magnitude = year_of(value) if wanted.facet.kind == "date" else t"{value}"
+    ends = ((t">=", wanted.low), (t"<=", wanted.high))
+    return [t"&& {magnitude} {sign} {_number(end)}" for sign, end in ends if end is not None]
 
 
 def _number(bound: float) -> Template:

@@ -12,6 +12,7 @@ only the rows of the classes and properties that it names.
 | `statements` | Value that an entity has, or place around that value | `choice` |
 | `points`, `countries` | Entity with coordinates; choice that is a country | |
 | `links` | Link from an entity, or from one of its records | `target` |
+| `tellers` | Page that states facts of another thing than its own, as a list does | `target` |
 """
 
 from pathlib import Path
@@ -88,7 +89,9 @@ def _write_links(db: Database) -> None:
             SELECT title, property, value FROM plain WHERE kind = 'entity'
             UNION SELECT title, {RECORD}, said.value FROM said JOIN plain ON plain.value = subject
                 WHERE is_on_record AND plain.property = {RECORD}
-        ) ORDER BY target, property
+        ) ORDER BY target, property;
+        CREATE TABLE derived.tellers AS SELECT DISTINCT {link_target(t"entity")} AS target, page FROM facts
+        WHERE string_split(entity, {PART})[1] <> page ORDER BY target
     """)
 
 

@@ -21,6 +21,12 @@ class Incoming(NamedTuple):
     """A query for all of them."""
 
 
+def telling_pages(browser: Browser, title: str) -> list[str]:
+    """The other pages that state facts of an entity."""
+    with browser.index.session() as db:
+        return db.column(t"SELECT page FROM tellers WHERE target = {link_target(t'{title}')}")
+
+
 def incoming_links(browser: Browser, vocabulary: Vocabulary, title: str) -> list[Incoming]:
     """The links to an entity by property, the commonest first. Inferred links count too.
 

@@ -93,9 +93,14 @@ def _is_row(record: Record) -> bool:
 
 
 def _is_plain(family: list[Record]) -> bool:
-    """Whether it has only one full record, whose values stand alone as a census's figures do."""
-    facts = (fact for record in family for fact in record.facts)
-    return sum(map(_has_several_values, family)) < 2 and all(fact.stands_alone for fact in facts)
+    """Whether it has only one full record, whose values stand alone as a census's figures do.
+
+    A detail that is named after its value, as a postal code's type is, reads well alone too.
+    """
+    facts = [fact for record in family for fact in record.facts]
+    names = tuple(f"{fact.name} " for fact in facts if fact.stands_alone)
+    is_clear = all(fact.stands_alone or fact.name.startswith(names) for fact in facts)
+    return is_clear and sum(map(_has_several_values, family)) < 2
 
 
 def _has_several_values(record: Record) -> bool:

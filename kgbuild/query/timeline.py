@@ -37,7 +37,8 @@ def _is_event(statement: Statement) -> bool:
     """A figure for some year, such as a revenue, is nothing that happened."""
     fact = statement.fact
     is_dated = bool(statement.start or statement.date or statement.end)
-    return is_dated and not fact.flag and fact.kind in ("date", "entity", "text")
+    is_in_graph = not fact.flag and bool(fact.stands_alone or fact.record)
+    return is_dated and is_in_graph and fact.kind in ("date", "entity", "text")
 
 
 def _year(iso: str) -> float:

@@ -8,7 +8,7 @@ _SOURCES = {
 }  # fmt: skip
 _TERMS = {
     TYPE: "class", CATEGORY_OF: "category", "kgb:within": "surrounding place",
-    "kgb:describedWith": "page", "kgb:statedType": "class",
+    "kgb:describedWith": "page", "kgb:statedType": "class", "kgb:record": "value in a record",
 }  # fmt: skip
 
 

@@ -13,7 +13,7 @@ _CANDIDATES = 200
 def search_things(names: NameIndex, text: str, limit: int) -> list[Thing]:
     """Up to `limit` that have a page, and as many that are only linked to, the best first.
 
-    Whole names lead, then names that start with the text, then those where its words start any.
+    Whole names lead, and then the most prominent of those in which the text's words start some.
     If there are none, each word may have one slip.
     """
     words, key = words_of(text)[:_MOST_WORDS], name_key(text)
@@ -23,7 +23,7 @@ def search_things(names: NameIndex, text: str, limit: int) -> list[Thing]:
     if not (named or found):
         spellings = [[word, *names.known_words(near_spellings(word))] for word in words]
         found = names.things_with(spellings, candidates, is_prefix=False)
-    found.sort(key=lambda thing: not name_key(short_title(thing.title)).startswith(key))
+    found.sort(key=lambda thing: len(words_of(short_title(thing.title))) != len(words))
     ranked = list(dict.fromkeys([*named, *found]))
     described = [thing for thing in ranked if thing.page][:limit]
     kept = {*described, *[thing for thing in ranked if not thing.page][:limit]}

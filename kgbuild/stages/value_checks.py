@@ -171,7 +171,9 @@ class ValueChecker:
             return known.id, use.kind, None  # no ontology says what a raw property holds
         if other := self._split_for(use, known) or self._second_meaning(use, known):
             return other, use.kind, None
-        wanted = f"quantity in {known.unit}" if known.unit else _WORDING.get(known.type, known.type)
+        wanted = (
+            f"an amount in {known.unit}" if known.unit else _WORDING.get(known.type, known.type)
+        )
         return known.id, use.kind, EXPECTED + wanted
 
     def _is_readable(self, known: Property) -> bool:

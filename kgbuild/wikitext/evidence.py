@@ -68,8 +68,12 @@ def _spots(values: list[Value], items: list[str]) -> Iterator[_Spot | None]:
     """Where each value is written, sought from the value before it."""
     folded = [item.translate(_FOLDED) for item in items]
     last = _Spot(0, 0, 0, False)
+    is_lost = False
     for value in values:
-        sought = _trace(value).translate(_FOLDED)
+        if is_lost and value.qualifiers.get("range") == "end":
+            yield None
+            continue
+        is_lost, sought = False, _trace(value).translate(_FOLDED)
         for number in range(last.item, min(last.item + _LOOK_AHEAD, len(items))):
             offset = last.end if number == last.item else 0
             # The end of "1990–95" is not written out, and is where its start is.
@@ -81,6 +85,7 @@ def _spots(values: list[Value], items: list[str]) -> Iterator[_Spot | None]:
                 yield (last := _Spot(number, at, at + len(sought), offset > 0))
                 break
         else:
+            is_lost = True
             yield None
 
 

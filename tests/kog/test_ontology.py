@@ -86,7 +86,7 @@ def test_subsumption_and_attribute_mapping(induced):
     assert attributes(classes["pitcher"])["moniker"]["maps_to"] == [
         attributes(classes["person"])["name"]["property"]
     ]
-    assert "mountain: its name ends in that" in induced.explain("Swiss mountain")
+    assert "mountain: its name says so" in induced.explain("Swiss mountain")
     assert (
         "mostly the page's title"
         in run("ontology", induced.folder.root, "--explain", "Infobox pitcher").stdout
@@ -100,7 +100,7 @@ def test_a_rare_attribute_leaves_the_ontology_but_not_the_graph(induced):
 
 def test_a_value_that_breaks_its_range_is_flagged(induced):
     assert [(f["subject"], f["flag"]) for f in facts(induced) if f["flag"]] == [
-        ("Odd peak", "expected quantity in m")
+        ("Odd peak", "expected an amount in m")
     ]
 
 

@@ -109,8 +109,8 @@ def test_what_breaks_its_property_stays_in_the_tables_with_its_reason(graph):
         ("Ed", "spouse"): "expected a person",
         ("Flo", "spouse"): "expected a person",
         ("Flo", "xq"): "expected a readable name for its key",
-        ("Odd", "length"): "expected quantity in m",
-        ("Bare", "length"): "expected quantity in m",
+        ("Odd", "length"): "expected an amount in m",
+        ("Bare", "length"): "expected an amount in m",
     }
     assert not graph.query("ASK { { kg:Cy kgo:birthDate ?v } UNION { kg:Ed kgo:spouse ?v } }")
 

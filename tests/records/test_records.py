@@ -2,6 +2,8 @@ import pytest
 from wikis import box, build, facts, page_xml, run, write_dump
 
 import kgbuild
+from kgbuild.values.model import Value
+from kgbuild.wikitext.evidence import evidence_of
 
 PAGES = {
     "Ada": box(
@@ -183,3 +185,9 @@ def test_an_update_reads_by_what_the_build_learned_and_learns_new_templates(tmp_
     kgbuild.update(root, write_dump(tmp_path / "new.xml", pages), jobs=1)
     assert records(kgbuild.open(root), "Lou") == {("clubs: Rovers", "2001–2002")}
     assert len(records(kgbuild.open(root), "Ford")) == 2
+
+
+def test_both_ends_of_a_range_have_the_same_evidence():
+    ends = [Value("quantity", "0.09", "m", {"range": end}) for end in ("start", "end")]
+    _, start, end = evidence_of([Value("entity", "Steel"), *ends], "[[Steel]]<br>Belt: 90–175 mm")
+    assert start == end and "175" in end

@@ -92,7 +92,6 @@ def test_turtle_describes_the_selection(client):
 @pytest.mark.parametrize(
     ("selection", "message"),
     [
-        ("class=Rivver", "Did you mean: river"),
         ("has.nothing=1", "no property called"),
         ("min.birthDate=soon", "as a year"),
         ("class=River&min.length=5 kg", "in m or a unit like it"),

@@ -2,10 +2,12 @@
 
 import csv
 import io
+from contextlib import contextmanager
 from urllib.parse import urlencode
 
 import httpx
 import lxml.html
+import pyoxigraph
 import pytest
 import rdflib
 from hypothesis import given, settings
@@ -14,8 +16,10 @@ from playwright.sync_api import expect
 from wikis import box, build
 
 import kgbuild
+from kgbuild.graph.sparql import sparql
 from kgbuild.query import browsing
 from kgbuild.query.browsing import Browser
+from kgbuild.query.folding import folded, folded_in_sparql
 from kgbuild.query.incoming import SHOWN_LINKS, incoming_links
 from kgbuild.query.selection import Selection
 from kgbuild.web.pages import list_downloads
@@ -55,12 +59,18 @@ def graph(tmp_path_factory):
     return build(tmp_path_factory.mktemp("lists"), PAGES)
 
 
+@contextmanager
+def serving(graph, backend="oxigraph"):
+    with (
+        kgbuild.serve(graph.folder.root, port=0, backend=backend) as server,
+        httpx.Client(base_url=server.url, timeout=30, follow_redirects=True) as client,
+    ):
+        yield client
+
+
 @pytest.fixture(scope="module", params=["oxigraph", "fuseki"])
 def wiki(request, graph):
-    with (
-        kgbuild.serve(graph.folder.root, port=0, backend=request.param) as server,
-        httpx.Client(base_url=server.url, timeout=30) as client,
-    ):
+    with serving(graph, request.param) as client:
         yield client
 
 
@@ -84,7 +94,7 @@ CHOICES = {
     "described": ["yes"],
     "area": ["41.5,-90,50,3", "0,-87.52,41.51,-87.5"],
     "has.birthPlace": ["United States", "Europe", "Illinois", "Paris", "Nowhere"],
-    "has.occupation": ["Actor", "Writer", "Étoile", "actor"],
+    "has.occupation": ["Actor", "Writer", "Étoile"],
     "min.birthDate": ["1985", "44 BC", "-600"],
     "max.birthDate": ["1950", "500 BC"],
     "min.populationDensity": ["1200 per km²", "0.0000224"],
@@ -103,6 +113,55 @@ def test_the_shown_sparql_gives_any_list_in_its_order(wiki, pairs, direction, so
     rows = csv.DictReader(io.StringIO(wiki.get(f"/browse.csv?{selection}").text))
     assert iris == [row["iri"] for row in rows]
     assert len(iris) == int(shown.get_element_by_id("total").text)
+
+
+@given(
+    st.text(st.characters(min_codepoint=0x20, max_codepoint=0x24F, categories=["L"]), max_size=80)
+)
+def test_sparql_folds_any_name_as_python_does(name):
+    lines = folded_in_sparql(t"{name}", name, "name")
+    [solution] = pyoxigraph.Store().query(sparql(t"SELECT ?name {{ {lines} }}"))
+    assert solution["name"].value == folded(name)
+
+
+@pytest.mark.parametrize("typed", ["Chicago, Illinois", "United_States", "united States"])
+def test_another_spelling_of_a_value_leads_to_its_list(tmp_path, typed):
+    pages = {"Al": box("Infobox person", birth_place="[[Chicago, Illinois]]"),
+             "Bo": box("Infobox person", birth_place="[[Chicago]], [[Illinois]]")}  # fmt: skip
+    with serving(build(tmp_path, pages)) as client:
+        shown = document(client, f"/browse?{urlencode({'has.birthPlace': typed})}")
+    assert shown.get_element_by_id("total").text == "2"
+
+
+def test_only_values_within_the_filter_rank_a_row(tmp_path):
+    years = {"Early": "1990<br>May 2000", "Late": "March 2000<br>2010"}
+    pages = {title: box("Infobox film", released=dates) for title, dates in years.items()}
+    with (
+        kgbuild.serve(build(tmp_path, pages).folder.root, port=0) as server,
+        httpx.Client(base_url=server.url) as client,
+    ):
+        selection = "min.releaseDate=2000&max.releaseDate=2000&sort=releaseDate"
+        assert names(client, selection) == ["Late", "Early"]
+        cells = texts(document(client, f"/browse?{selection}").xpath("//tbody/tr/td[last()]"))
+    assert cells[1].startswith("May 2000")
+
+
+def test_a_thing_that_only_a_list_describes_shows_its_class_and_that_source(tmp_path):
+    pages = {"List of rivers": "* [[Wend]]\n* [[Dunn]]\n* [[Tarn Beck]]"} | PAGES
+    graph = build(tmp_path, pages, extract="infobox,list_page")
+    with (
+        kgbuild.serve(graph.folder.root, port=0) as server,
+        httpx.Client(base_url=server.url) as client,
+    ):
+        shown = document(client, "/resource/Wend")
+    assert {"/ontology/River", "/resource/List_of_rivers"} <= set(shown.xpath("//table//a/@href"))
+
+
+def test_a_mistyped_class_offers_links(wiki):
+    assert (
+        'href="/browse?class=Person"'
+        in wiki.get("/browse?class=Persno", headers={"Accept": "text/html"}).text
+    )
 
 
 def test_the_tables_hold_the_stores_instances_and_links(demo):
@@ -206,8 +265,8 @@ def test_turtle_comes_in_parts_that_make_one_document(wiki, monkeypatch):
         ("roy emi", "/resource/%C3%89mile_Roy"),
         ("Old Marcsu", "/resource/Old_Marcus"),
         ("sao paulo", "/resource/S%C3%A3o_Paulo"),
-        ("settlements", "/browse?class=Settlement"),
-        ("setlement", "/browse?class=Settlement"),
+        ("settlements", "/browse?class=Settlement&described=yes"),
+        ("setlement", "/browse?class=Settlement&described=yes"),
         ("birth place", "/ontology/birthPlace"),
         ("birthPlace", "/ontology/birthPlace"),
     ],

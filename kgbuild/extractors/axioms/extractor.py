@@ -17,7 +17,7 @@ from kgbuild.stages.inducing import Induced
 from kgbuild.stages.wiki import Wiki
 from kgbuild.values.language import Language
 
-_MOST_TEACHING_PAGES = 100_000
+_MOST_TEACHING_PAGES = 50_000  # they take 13 KB each
 
 
 def find_axioms(

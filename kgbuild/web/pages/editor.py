@@ -11,6 +11,7 @@ from kgbuild.graph.vocabulary import Vocabulary
 from kgbuild.query.completing import completions
 from kgbuild.query.named import example_queries
 from kgbuild.query.results import show_term
+from kgbuild.questions.searching import search_things
 from kgbuild.store.protocol import Table, Term, graph_table, to_table
 from kgbuild.store.served import JSON_RESULTS, status_of
 from kgbuild.store.served import Request as StoreRequest
@@ -49,8 +50,11 @@ def editor(request: Request, served: Served) -> Response:
 @endpoint
 def terms(request: Request, served: Served) -> Response:
     typed = request.query_params.get("q", "")[:_LONGEST_NAME]
-    with served.tables.reading() as db:
-        found = completions(db, served.folder, typed, _COMPLETIONS)
+
+    def search(words: str) -> list[str]:
+        return [thing.title for thing in search_things(served.names, words, _COMPLETIONS)]
+
+    found = completions(served.folder, search, typed, _COMPLETIONS)
     return JSONResponse([{"name": term, "note": note} for term, note in found])
 
 

@@ -10,9 +10,9 @@ from kgbuild.errors import KgbuildError
 from kgbuild.graph.database import Database
 from kgbuild.graph.vocabulary import Vocabulary
 from kgbuild.query.described import ShownFact
-from kgbuild.query.entities import Entity, NoSuchEntity, describe, page_named
+from kgbuild.query.entities import Entity, NoSuchEntity, describe, facts_elsewhere, page_named
 from kgbuild.query.entity_layout import lay_out
-from kgbuild.query.incoming import incoming_links
+from kgbuild.query.incoming import incoming_links, telling_pages
 from kgbuild.query.record_tables import RecordTable
 from kgbuild.query.whereabouts import larger_places, place_spelled
 from kgbuild.sources.page import PART
@@ -61,13 +61,16 @@ def entity(request: Request, served: Served) -> Response:
     title = request.path_params["title"].replace("_", " ")
     iri, sieve = served.vocabulary.entity(title), Sieve.of(request.query_params)
     links = incoming_links(served.browser, served.vocabulary, title)
+    tellers = telling_pages(served.browser, title)
     with served.tables.reading() as db:
+        told = facts_elsewhere(db, served.folder, title, tellers)
         larger = larger_places(db, title)
-        found, other = _look_up(db, served, title, is_named=bool(links or larger))
+        found, other = _look_up(db, served, title, is_named=bool(links or larger or told))
     if other and not found:
         target = f"{resource_path(other)}?{request.query_params}"
         return RedirectResponse(target.removesuffix("?"), 303)
     assert found
+    found.facts += told
     if rdf := as_rdf(request, served, iri):
         return rdf
     layout = lay_out(sieve.sift(found.facts, served.vocabulary), served.vocabulary)
