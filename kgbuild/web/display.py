@@ -12,6 +12,11 @@ def resource_path(title: str) -> str:
     return "/resource/" + quote(title.replace(" ", "_"), safe=":(),")
 
 
+def browse_path(class_id: str) -> str:
+    """The list of the instances that a class's count is of."""
+    return address("/browse", **{"class": class_id, "described": "yes"})
+
+
 def ontology_path(name: str) -> str:
     return "/ontology/" + quote(name, safe="")
 

@@ -38,6 +38,7 @@ templates = jinja2.Environment(
 templates.globals.update(address=display.address, type_of=type_of)
 templates.tests["web_address"] = display.is_web_address
 templates.filters.update(
+    browse_path=display.browse_path,
     decimal=lambda number: decimal_text(float(number)),
     marked=display.marked,
     ontology_path=display.ontology_path,

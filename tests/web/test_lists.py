@@ -136,10 +136,7 @@ def test_another_spelling_of_a_value_leads_to_its_list(tmp_path, typed):
 def test_only_values_within_the_filter_rank_a_row(tmp_path):
     years = {"Early": "1990<br>May 2000", "Late": "March 2000<br>2010"}
     pages = {title: box("Infobox film", released=dates) for title, dates in years.items()}
-    with (
-        kgbuild.serve(build(tmp_path, pages).folder.root, port=0) as server,
-        httpx.Client(base_url=server.url) as client,
-    ):
+    with serving(build(tmp_path, pages)) as client:
         selection = "min.releaseDate=2000&max.releaseDate=2000&sort=releaseDate"
         assert names(client, selection) == ["Late", "Early"]
         cells = texts(document(client, f"/browse?{selection}").xpath("//tbody/tr/td[last()]"))
@@ -149,10 +146,7 @@ def test_only_values_within_the_filter_rank_a_row(tmp_path):
 def test_a_thing_that_only_a_list_describes_shows_its_class_and_that_source(tmp_path):
     pages = {"List of rivers": "* [[Wend]]\n* [[Dunn]]\n* [[Tarn Beck]]"} | PAGES
     graph = build(tmp_path, pages, extract="infobox,list_page")
-    with (
-        kgbuild.serve(graph.folder.root, port=0) as server,
-        httpx.Client(base_url=server.url) as client,
-    ):
+    with serving(graph) as client:
         shown = document(client, "/resource/Wend")
     assert {"/ontology/River", "/resource/List_of_rivers"} <= set(shown.xpath("//table//a/@href"))
 

@@ -115,7 +115,7 @@ def test_ontology_pages_show_parents_aliases_and_keys(visit):
 def test_search_finds_redirects_and_classes(client, visit):
     assert texts(visit("/search?q=windy"), "//tbody//a") == ["Chicago"]
     completions = client.get("/complete?q=river").json()
-    assert completions[0]["url"] == "/browse?class=River"
+    assert completions[0]["url"] == "/browse?class=River&described=yes"
     assert "Brindle River" in [each["name"] for each in completions]
 
 

@@ -6,7 +6,7 @@ from starlette.responses import JSONResponse, Response
 from kgbuild.graph.vocabulary import short_title
 from kgbuild.query.search import search_classes, search_properties
 from kgbuild.questions.searching import search_things
-from kgbuild.web.display import address, ontology_path, resource_path
+from kgbuild.web.display import browse_path, ontology_path, resource_path
 from kgbuild.web.responses import endpoint, page
 from kgbuild.web.serving import Served
 
@@ -34,7 +34,7 @@ def search(request: Request, served: Served) -> Response:
 def complete(request: Request, served: Served) -> Response:
     text = _text(request)
     options = [
-        (owner.name, f"class · {owner.instances:,}", address("/browse", **{"class": owner.id}))
+        (owner.name, f"class · {owner.instances:,}", browse_path(owner.id))
         for owner in search_classes(served.ontology, text, _COMPLETED_TERMS)
     ]
     options += [
