@@ -11,7 +11,7 @@ from kgbuild.kog.base import base_ontology
 from kgbuild.kylin.library import SHIPPED, load_models, save_models
 from kgbuild.matching.mentions import Lexicon
 
-LEAST_ARTICLES = 30
+LEAST_ARTICLES = 5
 
 models = load_models(Folder.open(sys.argv[1]).data / MODELS)
 base = base_ontology()

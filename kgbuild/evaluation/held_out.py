@@ -12,7 +12,8 @@ from kgbuild.engine.shards import Corpus, Shard
 from kgbuild.engine.workers import Workers
 from kgbuild.evaluation.cutting import is_cut, write_cut_dump
 from kgbuild.evaluation.laboratory import laboratory
-from kgbuild.extractors.prose.documents import Documents
+from kgbuild.evaluation.whole_articles import whole_articles
+from kgbuild.extractors.prose.documents import Openings
 from kgbuild.extractors.prose.lessons import (
     KNOWN_VALUES,
     InfoboxValues,
@@ -23,10 +24,9 @@ from kgbuild.extractors.prose.lessons import (
 from kgbuild.extractors.prose.lexicon import WikiNames
 from kgbuild.fact import Fact
 from kgbuild.graph.database import Database
-from kgbuild.kylin.prepared import worth_reading
 from kgbuild.matching.agreement import is_right, repeats_title
 from kgbuild.matching.documents import Document, Known
-from kgbuild.matching.matcher import ValueMatcher
+from kgbuild.matching.matcher import stated_properties
 from kgbuild.stages.wiki import Wiki
 
 HEAD_ARTICLES = 200
@@ -100,27 +100,21 @@ def cut_infoboxes(
 
 def find_stated(lab: Plan, truths: dict[str, Truth]) -> None:
     """Fill in each truth's document, and which of its values that states."""
-    corpus, task = lab.get(Corpus), partial(_stated, truths, lab.get(Documents), lab.get(WikiNames))
+    lab.make(Openings)
+    corpus, task = lab.get(Corpus), partial(_stated, truths, lab.get(Wiki), lab.get(WikiNames))
     for part in corpus.workers.map("Matching cut values", task, corpus.shards):
         for document, stated in part:
             truths[document.title].document, truths[document.title].stated = document, stated
 
 
 def _stated(
-    truths: dict[str, Truth], documents: Documents, names: WikiNames, shard: Shard
+    truths: dict[str, Truth], wiki: Wiki, names: WikiNames, shard: Shard
 ) -> list[tuple[Document, set[str]]]:
     found = []
-    for document in documents.load(shard):
-        if truth := truths.get(document.title):
-            names.finder().annotate(document, document.sentences)
-            places = ValueMatcher(document.sentences).places
-            stated = {
-                name
-                for name, values in truth.facts.items()
-                if any(any(places(v)) for v in values if not repeats_title(v, document.title))
-            }
-            document.sentences = worth_reading(document)
-            found.append((document, stated))
+    for document, whole in whole_articles(shard, wiki, truths):
+        names.finder().annotate(whole, whole.sentences)
+        stated = stated_properties(whole.title, whole.sentences, truths[whole.title].facts)
+        found.append((document, stated))
     return found
 
 

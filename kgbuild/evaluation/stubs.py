@@ -12,9 +12,10 @@ from kgbuild.engine.plan import Plan
 from kgbuild.engine.report import Report
 from kgbuild.engine.shards import Corpus, Shard, Work
 from kgbuild.evaluation.held_out import Tally, Truth, tally
+from kgbuild.evaluation.whole_articles import whole_articles
 from kgbuild.extractors.base import FactFiles
 from kgbuild.extractors.kylin import KylinExtractor, KylinJob, read_shard, weighed_sightings
-from kgbuild.extractors.prose.documents import Documents, Openings
+from kgbuild.extractors.prose.documents import Openings
 from kgbuild.extractors.prose.indexing import make_index
 from kgbuild.extractors.prose.lessons import ProseOntology
 from kgbuild.fact import Fact
@@ -23,6 +24,7 @@ from kgbuild.matching.plain import plain_document
 from kgbuild.sources.outside import find_documents
 from kgbuild.stages.settings import DEFAULT_PRECISION
 from kgbuild.stages.storing import ModelFolder
+from kgbuild.stages.wiki import Wiki
 
 _SUBJECTS = 300
 _OTHER_PAGES_EACH = 10
@@ -35,7 +37,8 @@ def recovery(lab: Plan, truths: dict[str, Truth], whole: list[Fact]) -> tuple[fl
     corpus, shard = lab.get(Corpus), Shard(lab.get(Work).folder, "stubs")
     (folder := shard.folder / "pages").mkdir()
     stubs, others = {}, 0
-    for number, page in enumerate(page for s in corpus.shards for page in Documents().load(s)):
+    pages = (page for s in corpus.shards for _, page in whole_articles(s, lab.get(Wiki)))
+    for number, page in enumerate(pages):
         if page.title in titles:
             stubs[page.title] = Raw(msgpack.encode(plain_document(page.title, page.sentences[:1])))
         elif (others := others + 1) > _OTHER_PAGES_EACH * len(titles):

@@ -25,6 +25,7 @@ from kgbuild.kylin.calibration import LEAST_CONFIDENCE
 from kgbuild.kylin.document_classifier import surest_class
 from kgbuild.kylin.model import AttributeModel
 from kgbuild.kylin.outside import Sighting, Text, sightings, tuned_weights
+from kgbuild.kylin.prepared import for_new_facts
 from kgbuild.kylin.reader import stored_reader
 from kgbuild.matching.documents import Document, plain_sentences
 from kgbuild.matching.subject import Subject
@@ -92,10 +93,14 @@ def read_shard(shard: Shard, _: Report, job: KylinJob) -> None:
         likely = {
             name: probability
             for name, probability in reader.likely_classes(document).items()
-            if document.classes or _is_of_kind(ontology.classes.get(name), document.kind)
+            # A band has the infobox of a musician, though it is not of that class's kind.
+            if document.classes
+            or probability >= CLASS_CONFIDENCE
+            or _is_of_kind(ontology.classes.get(name), document.kind)
         }
         name, confidence = surest_class(likely, profiles, CLASS_CONFIDENCE) or ("", 0.0)
-        if name in ontology.classes and document.sentences and not document.classes:
+        is_fitting = name in ontology.classes and _is_of_kind(ontology.classes[name], document.kind)
+        if is_fitting and document.sentences and not document.classes:
             opening = document.sentences[0].text
             facts.append(
                 Fact(
@@ -109,7 +114,8 @@ def read_shard(shard: Shard, _: Report, job: KylinJob) -> None:
                     "prose",
                 )
             )
-        own = [found.fact(document.title) for found in reader.read(document, likely, is_wanted)]
+        findings = reader.read(for_new_facts(document), likely, is_wanted)
+        own = [finding.fact(document.title) for finding in findings]
         facts += own
         usual = {
             p: None

@@ -6,11 +6,13 @@ marginals are computed here, since crfsuite cannot load weights.
 
 import math
 from itertools import product, repeat
+from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 from pycrfsuite import ItemSequence, Trainer  # type: ignore[import-untyped]
 
+from kgbuild.kylin.crfsuite_file import read_weights
 from kgbuild.kylin.weights import Packed
 
 Items = list[list[str]]
@@ -80,10 +82,15 @@ def train_crf(sequences: list[Example]) -> Crf | None:
 def from_crfsuite(learner: Any, least: float) -> Crf:
     """The weights of a fitted `sklearn_crfsuite.CRF`, without those smaller than `least`."""
     weights: dict[str, float] = {}
-    for (feature, label), weight in learner.state_features_.items():
-        weights[feature] = weights.get(feature, 0.0) + (weight if label == _VALUE else -weight)
+    transitions: dict[tuple[str, ...], float] = {}
+    model = Path(learner.modelfile.name).read_bytes()
+    for is_transition, source, label, weight in read_weights(model):
+        if is_transition:
+            transitions[source, label] = round(weight, 6)
+        else:
+            weights[source] = weights.get(source, 0.0) + (weight if label == _VALUE else -weight)
     kept = {name: round(weight, 2) for name, weight in weights.items() if abs(weight) >= least}
     stay_out, enter, leave, stay_in = (
-        learner.transition_features_.get(pair, 0.0) for pair in product((_OTHER, _VALUE), repeat=2)
+        transitions.get(pair, 0.0) for pair in product((_OTHER, _VALUE), repeat=2)
     )
     return Crf(Packed.of(kept), (stay_out, enter, leave, stay_in))

@@ -25,6 +25,7 @@ class TrainingArticle(Prepared):
     def __init__(self, document: Document, finder: MentionFinder, classes: list[str]) -> None:
         super().__init__(document, finder, classes)
         # Thousands of these are held at once, so each keeps only what training reads.
+        self.overview.is_kept = True
         matcher = ValueMatcher(line.sentence for line in self.lines)
         self.places = {
             name: [[place for place, _ in matcher.places(fact)] for fact in facts]

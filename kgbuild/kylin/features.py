@@ -69,6 +69,11 @@ def _governor(tokens: list[str], at: int) -> tuple[str, str]:
     return "^", link
 
 
+@lru_cache(maxsize=1 << 16)
+def _for_classes(classes: tuple[str, ...], feature: str) -> Features:
+    return tuple(intern(f"{level}:{feature}") for level in classes)
+
+
 class Line:
     """A sentence, or the name of a category."""
 
@@ -95,7 +100,11 @@ class Line:
 
     def names(self, keywords: list[str]) -> bool:
         """Whether it has the last word of an attribute's name, or a verb like it."""
-        return bool(keywords) and f" {keywords[-1]}" in f" {self.sentence.text.lower()}"
+        return bool(keywords) and f" {keywords[-1]}" in self._lower
+
+    @cached_property
+    def _lower(self) -> str:
+        return f" {self.sentence.text.lower()}"
 
     @cached_property
     def _subject_starts(self) -> list[int]:
@@ -135,9 +144,12 @@ class Line:
 
     def _with_class(self, features: list[str]) -> Features:
         """Classes share each weight, and some have more by which a branch of the tree may differ."""
-        varying = [name for name in features if name.startswith(_BY_CLASS)]
-        features += [f"{level}:{name}" for level in self.overview.classes for name in varying]
-        return tuple(map(intern, features))  # training keeps the features of every mention
+        classes = self.overview.classes
+        if self.overview.is_kept:
+            features = list(map(intern, features))
+        for feature in [name for name in features if name.startswith(_BY_CLASS)]:
+            features += _for_classes(classes, feature)
+        return tuple(features)
 
     def wordings(self, index: int) -> tuple[str, str]:
         """The words that lead to a mention, as "directed by"; and those on its two sides."""
@@ -152,6 +164,8 @@ class Line:
 
     def nearness(self, index: int, keywords: list[str]) -> tuple[float, float, float]:
         """How close before and after a mention a keyword is, and the share of them that occur."""
+        if not any(stem in self._lower for stem in keywords):
+            return 0.0, 0.0, 0.0
         tokens, places = self._tokens
         found = [(at, word[:_STEM]) for at, word in enumerate(tokens) if word[:_STEM] in keywords]
         gaps, stems = [places[index] - at for at, _ in found], {stem for _, stem in found}

@@ -10,7 +10,8 @@ from kgbuild.resources import PACKAGE
 
 FILE_NAME = "kylin.msgpack.gz"
 SHIPPED = PACKAGE / "kylin"
-_ENOUGH_ARTICLES = 100
+ENOUGH_ARTICLES = 100
+"""So many of a wiki's own examples teach better than any number of another's."""
 
 
 def save_models(models: Models, folder: Path) -> None:
@@ -37,7 +38,7 @@ def combined(own: Models, lent: Models) -> Models:
         chosen = {model.property: model for model in lent.groups.get(group, ())}
         for model in own.groups.get(group, ()):
             rival = chosen.get(model.property)
-            if not rival or model.articles >= min(_ENOUGH_ARTICLES, rival.articles):
+            if not rival or model.articles >= min(ENOUGH_ARTICLES, rival.articles):
                 chosen[model.property] = model
         groups[group] = [chosen[name] for name in sorted(chosen)]
     classifiers = own.classifiers + lent.classifiers

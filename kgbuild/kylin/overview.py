@@ -18,9 +18,12 @@ def mention_key(mention: Mention) -> str:
 
 
 class Overview:
+    is_kept = False
+    """Whether the features of its mentions are kept for training, and so worth interning."""
+
     def __init__(self, document: Document, sentences: list[Sentence], classes: list[str]) -> None:
         """`sentences` are the annotated ones that are read, and `classes` its class's branch."""
-        self._document, self.classes = document, classes
+        self._document, self.classes = document, tuple(classes)
         self.kinds = [f"is={synset}" for synset in document.synsets[:2]]
         self.title_key = name_key(document.title)
         self.title_words = set(self.title_key.split())

@@ -4,28 +4,37 @@ import re
 from functools import cached_property
 from sys import intern
 
+from msgspec.structs import replace
+
 from kgbuild.kylin.features import Line
 from kgbuild.kylin.overview import CATEGORY, Overview
 from kgbuild.matching.documents import Document, Sentence
 from kgbuild.matching.mentions import MentionFinder
 from kgbuild.matching.splitting import word_parts
 
-_OPENING_SENTENCES = 35
+OPENING_SENTENCES = 35
+_BESIDE_INFOBOX = 15
 _LATER_SENTENCES = 12
 # Lives and histories are told in order, so their ends come late.
-_LATE_EVENT = re.compile(
+LATE_EVENT = re.compile(
     r" (?:died|buried|married|succeeded|graduated|retired|closed|dissolved|scrapped|decommissioned) "
 )
 _CATEGORIES = 25
 
 
-def worth_reading(document: Document) -> list[Sentence]:
+def worth_reading(document: Document, opening: int = OPENING_SENTENCES) -> list[Sentence]:
     """The opening sentences, and late ones that tell of an end.
 
     An article mostly states an infobox's values early, if it does at all.
     """
-    later = (s for s in document.sentences[_OPENING_SENTENCES:] if _LATE_EVENT.search(s.text))
-    return document.sentences[:_OPENING_SENTENCES] + list(later)[-_LATER_SENTENCES:]
+    later = (s for s in document.sentences[opening:] if LATE_EVENT.search(s.text))
+    return document.sentences[:opening] + list(later)[-_LATER_SENTENCES:]
+
+
+def for_new_facts(document: Document) -> Document:
+    """Less is read of an article that has an infobox: what that lacks is seldom said late."""
+    opening = _BESIDE_INFOBOX if document.facts else OPENING_SENTENCES
+    return replace(document, sentences=worth_reading(document, opening))
 
 
 class Prepared:
@@ -41,6 +50,15 @@ class Prepared:
         sentences += categories
         self.overview = Overview(document, sentences, classes)
         self.lines = [Line(s, at, self.overview) for at, s in enumerate(sentences) if s.mentions]
+
+    @cached_property
+    def lines_by_type(self) -> dict[str, list[int]]:
+        """Which of its lines mention each type of value."""
+        places: dict[str, list[int]] = {}
+        for place, line in enumerate(self.lines):
+            for value_type in line.by_type:
+                places.setdefault(value_type, []).append(place)
+        return places
 
     @cached_property
     def word_places(self) -> dict[str, list[int]]:

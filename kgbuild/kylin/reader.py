@@ -10,7 +10,7 @@ import numpy as np
 from kgbuild.fact import Fact
 from kgbuild.kylin.calibration import LEAST_CONFIDENCE, confident
 from kgbuild.kylin.document_classifier import classify, document_features, heuristic_classes
-from kgbuild.kylin.extraction import Candidate, candidates, gated, scored_lines, sequence
+from kgbuild.kylin.extraction import Candidate, read_candidates
 from kgbuild.kylin.library import load_models
 from kgbuild.kylin.model import AttributeModel, Models
 from kgbuild.kylin.prepared import Prepared
@@ -57,13 +57,24 @@ class Reader:
         for group, members in models.groups.items():
             for model in members:
                 self._by_property.setdefault(model.property, {})[group] = model
+        self._served = {
+            name: {
+                p: s
+                for p, s in profile.usage.items()
+                if profile.group in self._by_property.get(p, ())
+            }
+            for name, profile in models.profiles.items()
+        }
+        """Each class's usage of the properties that its family has a model for."""
 
     def likely_classes(self, document: Document) -> dict[str, float]:
         if known := [name for name in document.classes if name in self.models.profiles]:
             return dict.fromkeys(known, 1.0)
-        # A wiki too small to train a classifier still has its categories.
-        if self._unlearned and len(named := heuristic_classes(document, self._unlearned)) == 1:
-            return {named[0]: _GUESS}
+        # A class too small for a classifier to have learned still has its categories.
+        named = heuristic_classes(document, self._unlearned) if self._unlearned else []
+        return dict.fromkeys(named if len(named) == 1 else (), _GUESS) | self._learned(document)
+
+    def _learned(self, document: Document) -> dict[str, float]:
         features = document_features(document, self._class_names)
         best: dict[str, float] = {}
         for classifier in self.models.classifiers:
@@ -86,11 +97,10 @@ class Reader:
         """For each attribute of these classes, its likeliest family's model, and how usual it is."""
         usage: dict[str, dict[str, float]] = {}
         for name, probability in likely.items():
-            profile = self.models.profiles[name]
-            for property_id, share in profile.usage.items():
-                if profile.group in self._by_property.get(property_id, ()):
-                    groups = usage.setdefault(property_id, {})
-                    groups[profile.group] = groups.get(profile.group, 0.0) + probability * share
+            group = self.models.profiles[name].group
+            for property_id, share in self._served[name].items():
+                groups = usage.setdefault(property_id, {})
+                groups[group] = groups.get(group, 0.0) + probability * share
         for property_id, groups in sorted(usage.items()):
             if (share := sum(groups.values())) >= _LEAST_USAGE:
                 yield self._by_property[property_id][max(groups, key=groups.__getitem__)], share
@@ -102,18 +112,16 @@ class Reader:
         is_wanted: Callable[[AttributeModel], bool] | None = None,
     ) -> Iterator[Finding]:
         """Every value with its confidence, of the attributes of the likely classes."""
-        if not likely:
+        chosen = [pair for pair in self._chosen(likely) if not is_wanted or is_wanted(pair[0])]
+        if not chosen:
             return
         owner = max(likely, key=likely.__getitem__)
         profile = self.models.profiles[owner]
         page = Prepared(document, self.finder, branch(owner, profile.lineage, profile.group))
         found: list[tuple[AttributeModel, float, list[Candidate]]] = []
-        for model, usage in self._chosen(likely):
-            if (not is_wanted or is_wanted(model)) and model.presence.allows(page.traits):
-                passed = gated(scored_lines(page, model), model)
-                sequences = [(s, line, sequence(line, s, model)) for s, line in passed]
-                if offered := candidates(model, sequences):
-                    found.append((model, usage, offered))
+        for model, usage in chosen:
+            if model.presence.allows(page.traits) and (offered := read_candidates(page, model)):
+                found.append((model, usage, offered))
         if not found:
             return
         rows = np.array([one.signals for *_, offered in found for one in offered], np.float32)
@@ -121,7 +129,8 @@ class Reader:
         for model, usage, offered in found:
             for position, confidence in confident([next(odds) for _ in offered], model):
                 candidate = offered[position]
-                is_borne_out = candidate.is_named or (candidate.is_said and usage >= _USUAL)
+                applies = usage >= _USUAL or candidate.is_plain
+                is_borne_out = candidate.is_named or (candidate.is_said and applies)
                 if (trust := confidence * (1 if is_borne_out else _DOUBT)) >= LEAST_CONFIDENCE:
                     yield Finding(model, trust, candidate)
 

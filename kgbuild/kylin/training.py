@@ -25,7 +25,8 @@ from kgbuild.matching.documents import Known
 MAX_ARTICLES = 800
 """The most that one attribute's model learns from."""
 MIN_ARTICLES = 3
-_LEAST_STATING = 0.05
+LEAST_STATING = 0.05
+"""The share of its articles that must state an attribute, for it to be learned."""
 _TITLE_SHARE = 0.5
 _LACKING_SHARE = 0.15
 _MULTIPLE_SHARE = 0.15
@@ -75,7 +76,7 @@ class Trainer:
         chosen += lacking[: int(_LACKING_SHARE * len(chosen))]
         examples = [label(a, target.property, value_type, stems) for a in chosen]
         stating = [example for example in examples if not example.is_doubtful]
-        is_stated = len(stating) >= max(MIN_ARTICLES, _LEAST_STATING * len(examples))
+        is_stated = len(stating) >= max(MIN_ARTICLES, LEAST_STATING * len(examples))
         if not is_stated or not any(example.negatives for example in examples):
             return None
         weights, scores = train_bagged(examples, self._matrix, self._words)

@@ -23,13 +23,13 @@ type _Table = dict[str, tuple[int, dict[str, tuple[int, int]]]]
 class Usage(NamedTuple):
     """One article's wordings, each with the properties of its infobox that they gave."""
 
-    classes: list[str]
+    classes: Sequence[str]
     given: dict[str, tuple[str, ...]]
     giving: dict[str, list[str]]
     """The wordings that gave each property."""
 
     @classmethod
-    def of(cls, classes: list[str], used: Iterable[str], giving: dict[str, list[str]]) -> Usage:
+    def of(cls, classes: Sequence[str], used: Iterable[str], giving: dict[str, list[str]]) -> Usage:
         given = dict.fromkeys(used, tuple[str, ...]())
         for name, wordings in giving.items():
             for wording in wordings:
@@ -61,7 +61,7 @@ class Wordings(Struct, array_like=True, dict=True):
         """By wording: its rival's count, and by class the articles where it gave the property and all."""
         return msgspec.msgpack.decode(self.data) if self.data else {}
 
-    def meaning(self, wording: str, classes: list[str]) -> Meaning:
+    def meaning(self, wording: str, classes: Sequence[str]) -> Meaning:
         """Each class's rate is drawn towards that of the class above it."""
         if wording not in self._table:
             return Meaning(0.0, 0, 0)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from kgbuild.matching.agreement import NAME_KINDS, name_key, states
+from kgbuild.matching.agreement import NAME_KINDS, name_key, repeats_title, states
 from kgbuild.matching.documents import Known, Mention, Sentence
 
 Place = tuple[int, int]
@@ -33,3 +33,15 @@ class ValueMatcher:
         if fact.kind != "number" or abs(float(fact.value)) >= _SMALLEST_TELLING_NUMBER:
             candidates = self._index.get(_index_key(fact), ())
             yield from ((place, mention) for place, mention in candidates if states(mention, fact))
+
+
+def stated_properties(
+    title: str, sentences: Iterable[Sentence], facts: dict[str, list[Known]]
+) -> set[str]:
+    """Those with a value that the annotated sentences mention, other than the page's title."""
+    places = ValueMatcher(sentences).places
+    return {
+        name
+        for name, values in facts.items()
+        if any(any(places(value)) and not repeats_title(value, title) for value in values)
+    }

@@ -48,7 +48,7 @@ class Subject:
     def spans(self, text: str) -> list[tuple[int, int]]:
         """Where a text names the subject, in order and without overlaps. Possessives count."""
         found: list[tuple[int, int]] = []
-        for form in self._forms:
+        for form in [form for form in self._forms if form in text]:
             start = text.find(form)
             while start >= 0:
                 end = start + len(form)
@@ -59,6 +59,9 @@ class Subject:
                     found.append((start, end))
                 start = text.find(form, end)
         return sorted(found)
+
+    def is_named_before(self, offset: int, text: str) -> bool:
+        return any(start < offset for start, _ in self.spans(text))
 
 
 def _in_longer_name(text: str, start: int, end: int) -> bool:

@@ -1,10 +1,10 @@
-"""Which sentences are worth a parse, when all of them would cost too much."""
+"""Which sentences are worth reading, and which a parse, when all would cost too much."""
 
 from collections.abc import Iterator
 
 from msgspec import Struct
 
-from kgbuild.matching.documents import Document, Mention
+from kgbuild.matching.documents import Document, Mention, Sentence
 from kgbuild.matching.subject import Subject
 from kgbuild.woe.examples import unique_matches
 
@@ -14,6 +14,8 @@ _MOST_VALUES = 5
 _PARSE_OVERHEAD = 100  # in characters; it keeps fragments from ranking first
 _NEAR_START = 30
 """A subject that starts later than this character is seldom the sentence's own."""
+_EARLY_SENTENCES = 20
+_DEATH = " died "
 
 
 class Choice(Struct):
@@ -23,6 +25,18 @@ class Choice(Struct):
     subject: Subject
     matches: list[Mention]
     """The infobox values that it states, which make it a training example."""
+
+
+def promising(document: Document, subject: Subject) -> Iterator[int]:
+    """The positions of the sentences that give nearly all facts: early, on the subject, with a value."""
+    for position, sentence in enumerate(document.sentences):
+        is_early = position < _EARLY_SENTENCES or _DEATH in sentence.text
+        if is_early and _values(sentence) and subject.is_named_before(_NEAR_START, sentence.text):
+            yield position
+
+
+def _values(sentence: Sentence) -> int:
+    return sum(mention.source != "lexicon" for mention in sentence.mentions or ())
 
 
 def choose(documents: list[Document], least: int = 0) -> list[Choice]:
@@ -37,11 +51,10 @@ def choose(documents: list[Document], least: int = 0) -> list[Choice]:
 
 def _choices(article: int, document: Document) -> Iterator[Choice]:
     subject, matches = Subject(document), unique_matches(document)
-    for position, sentence in enumerate(document.sentences):
-        values = sum(mention.source != "lexicon" for mention in sentence.mentions or ())
-        if values and any(start < _NEAR_START for start, _ in subject.spans(sentence.text)):
-            promise = _promise(values, len(sentence.text), position, bool(document.facts))
-            yield Choice(promise, article, position, subject, matches.get(position, []))
+    for position in promising(document, subject):
+        sentence = document.sentences[position]
+        promise = _promise(_values(sentence), len(sentence.text), position, bool(document.facts))
+        yield Choice(promise, article, position, subject, matches.get(position, []))
 
 
 def _promise(values: int, length: int, position: int, has_infobox: bool) -> float:

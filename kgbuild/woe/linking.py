@@ -21,8 +21,8 @@ _NAME = re.compile(r'(?:(?:[Tt]he|[Aa]n?) )?["“]?([^,("”]*)["”]?(?:$|, | \
 class Linker:
     """Resolves the phrases of one article's triples."""
 
-    def __init__(self, document: Document, lexicon: Lexicon) -> None:
-        self._subject = Subject(document)
+    def __init__(self, document: Document, subject: Subject, lexicon: Lexicon) -> None:
+        self._subject = subject
         self._lexicon = lexicon
         self._anchors = link_targets(document.sentences)
 

@@ -161,3 +161,15 @@ def test_an_attribute_is_not_read_for_subjects_that_never_have_it():
     presence = train_presence(dead, living)
     assert presence.allows(dead[0]) and not presence.allows(living[0])
     assert train_presence(dead, dead).allows(living[0])
+
+
+def test_a_death_is_read_however_late_it_is_told(tmp_path):
+    filler = " ".join(f"She gave lecture number {n} to the guild." for n in range(60))
+    text = (
+        f"'''Ada Roe''' (4 May 1801 – 9 June 1870) was an English writer. {filler}\n== Later life ==\n"
+        "She kept bees in her old age.\n\nRoe died in [[Leeds]], [[England]], on 9 June 1870.\n"
+        "[[Category:1801 births]][[Category:1870 deaths]][[Category:English writers]]"
+    )
+    graph = build(tmp_path, {"Ada Roe": text}, extract="infobox,kylin", precision=0.5)
+    assert any("Roe died in Leeds" in fact.evidence for fact in graph.show("Ada Roe").facts)
+    assert graph.folder.manifest.summary.counts["sentences"] == 62

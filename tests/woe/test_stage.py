@@ -4,7 +4,7 @@ import pytest
 
 from kgbuild.engine.plan import Plan
 from kgbuild.engine.report import Report
-from kgbuild.engine.shards import Corpus, Shard
+from kgbuild.engine.shards import Corpus, Shard, Work
 from kgbuild.engine.workers import Workers
 from kgbuild.extractors.prose.documents import Documents, Openings
 from kgbuild.extractors.prose.lessons import ProseOntology
@@ -69,7 +69,7 @@ def run(work, groups, models, jobs=1, parse_all=False, learn=True):
     with Workers(jobs) as workers, Database() as db:
         corpus = Corpus(shards, workers, Report())
         given = [
-            corpus, db, Documents(), Openings(), WikiNames(work).saved(Lexicon()),
+            corpus, db, Work(work), Documents(), Openings(), WikiNames(work).saved(Lexicon()),
             ProseOntology(work).saved(ONTOLOGY), ModelFolder(models, not learn), ProseSettings(parse_all=parse_all),
         ]  # fmt: skip
         plan = Plan(stages_of([WoeExtractor]), given)
@@ -102,9 +102,11 @@ def test_a_negated_triple_stays_as_a_linked_open_triple(learned):
     }  # fmt: skip
 
 
-def test_every_sentence_is_read_in_one_mode(learned, tmp_path):
+def test_only_sentences_that_give_the_subject_a_value_are_read_unless_all_are_asked_for(
+    learned, tmp_path
+):
     work, *_, counts = learned
-    assert sum(counts.values()) == sum(len(page.sentences) for page in TEACHERS + PUPILS)
+    assert 0 < sum(counts.values()) < sum(len(page.sentences) for page in TEACHERS + PUPILS)
     *_, counts = run(tmp_path, [PUPILS], work / "models", parse_all=True, learn=False)
     assert counts == {"sentences parsed": 11, "sentences read in pos mode": 0}
 

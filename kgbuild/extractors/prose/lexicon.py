@@ -15,6 +15,7 @@ from kgbuild.matching.agreement import name_key
 from kgbuild.matching.mentions import Lexicon, MentionFinder
 
 _MOST_NAMES = 300_000
+"""Of each sort, the most used. Every worker holds them. A rarer link is resolved later, in the tables."""
 _USUAL_SHARE = 0.7
 _FUNCTION_WORDS = frozenset(
     "and the for yes not none all one two was first also who new other see".split()

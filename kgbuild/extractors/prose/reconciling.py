@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 import msgspec
 from msgspec.structs import replace
 
+from kgbuild.extractors.prose.doubts import is_doubtful
 from kgbuild.extractors.prose.lessons import (
     KNOWN_VALUES,
     LentModels,
@@ -26,6 +27,7 @@ from kgbuild.stages.gathering import Found, Reconciled
 from kgbuild.stages.settings import ProseSettings
 
 _CONFLICT_CONFIDENCE = 0.85
+_DOUBTFUL_CONFIDENCE = 0.5
 _YEAR_AND_MONTH = (len("1999"), len("1999-12"))
 IS_STATED = t"origin = 'prose' AND kind <> 'class'"
 """Whether a fact is a value that some sentence states."""
@@ -51,7 +53,7 @@ class Reconciler:
         """One page's facts that add to its infobox or contradict it; and whether they do that."""
         by_property = defaultdict(list)
         for fact in sorted(
-            weighed(list(facts), stated),
+            map(self._doubted, weighed(list(facts), stated)),
             key=lambda fact: (-fact.confidence, fact.extractor, fact.evidence, fact.value),
         ):
             if not repeats_title(fact, fact.page):
@@ -71,6 +73,12 @@ class Reconciler:
                     )
             elif _contradicts(surest, stated[name]):
                 yield surest, True
+
+    def _doubted(self, fact: Fact) -> Fact:
+        known = self._ontology.properties.get(fact.property)
+        if known and is_doubtful(known.name, fact.mention or "", fact.evidence):
+            return replace(fact, confidence=min(fact.confidence, _DOUBTFUL_CONFIDENCE))
+        return fact
 
     def _most_precise(self, facts: list[Fact]) -> list[Fact]:
         if (

@@ -1,5 +1,6 @@
 """Articles split into sentences, and the links in them."""
 
+import re
 from collections import Counter
 
 from msgspec import Struct
@@ -9,17 +10,26 @@ from kgbuild.engine.shards import Corpus, Shard, ShardFiles, ShardRows
 from kgbuild.graph.database import Database
 from kgbuild.graph.rows import Table
 from kgbuild.graph.schema import Redirects
-from kgbuild.matching.documents import Document, split_sentences
+from kgbuild.kylin.prepared import LATE_EVENT, OPENING_SENTENCES
+from kgbuild.matching.documents import Document, Sentence, split_sentences
 from kgbuild.stages.scanning import Outlines
+from kgbuild.stages.settings import ProseSettings
 from kgbuild.stages.wiki import Wiki
+from kgbuild.wikitext.article import ArticleReader
+from kgbuild.wikitext.outline import Outline
+from kgbuild.wikitext.prose import Section, sections
 
 _NO_PROSE = frozenset(
     ["References", "External links", "See also", "Notes", "Further reading", "Bibliography", "Sources"]
 )  # fmt: skip
+_BEFORE_HEADING = re.compile(r"^(?===)", re.MULTILINE)
 
 
 class Sentences(ShardFiles[list[Document]]):
-    """Each article's sentences, before their mentions are found."""
+    """Each article's sentences, before their mentions are found.
+
+    Unless all are to be parsed, those of its later sections that cannot give a fact are left out.
+    """
 
 
 class LinkRow(Struct, omit_defaults=True):
@@ -41,29 +51,29 @@ class _LinkFiles(ShardRows[LinkRow]): ...
 
 
 def split_prose(
-    corpus: Corpus, outlines: Outlines, wiki: Wiki, redirects: Redirects, db: Database
-) -> tuple[Sentences, Links]:
-    corpus.run("Reading prose", _split, outlines, wiki)
+    corpus: Corpus, outlines: Outlines, wiki: Wiki, redirects: Redirects, settings: ProseSettings, db: Database
+) -> tuple[Sentences, Links]:  # fmt: skip
+    corpus.run("Reading prose", _split, outlines, wiki, settings.parse_all)
     return Sentences(), db.make(Links(), t"""
         SELECT link.* REPLACE (coalesce(r.target, link.target) AS target)
         FROM {_LinkFiles().of(corpus.shards)} link LEFT JOIN {redirects} r ON r.title = link.target
     """)  # fmt: skip
 
 
-def _split(shard: Shard, report: Report, outlines: Outlines, wiki: Wiki) -> None:
+def _split(shard: Shard, report: Report, outlines: Outlines, wiki: Wiki, is_whole: bool) -> None:
     documents, links = list[Document](), Counter[tuple[str, str, str | None]]()
     for outline in outlines.current(shard):
         list_page = outline.title if outline.title.startswith("List of ") else None
         try:
-            sections = wiki.reader().sections(outline, lists=bool(list_page))
+            if list_page:
+                read, sentences = wiki.reader().sections(outline, lists=True), list[Sentence]()
+            else:
+                read, sentences = read_prose(outline, wiki.reader(), is_whole)
         except Exception as error:  # one bad page must not end a build
             report.skip_page(outline.title, error)
             continue
-        links.update(
-            (a.target, s.text[a.start : a.end], list_page) for s in sections for a in s.links
-        )
+        links.update((a.target, s.text[a.start : a.end], list_page) for s in read for a in s.links)
         if not list_page:
-            sentences = list(split_sentences(s for s in sections if s.heading not in _NO_PROSE))
             documents.append(Document(outline.title, sentences, outline.categories))
             report.counts["sentences"] += len(sentences)
     rows = [LinkRow(target, label, count, owner) for (target, label, owner), count in links.items()]
@@ -75,3 +85,24 @@ def _split(shard: Shard, report: Report, outlines: Outlines, wiki: Wiki) -> None
     ]
     Sentences().save(shard, documents)
     _LinkFiles().save(shard, rows)
+
+
+def read_prose(
+    outline: Outline, reader: ArticleReader, is_whole: bool
+) -> tuple[list[Section], list[Sentence]]:
+    """The sections that were rendered, and their sentences."""
+    reader.expander.start_page(outline.title)
+    read, sentences = list[Section](), list[Sentence]()
+    for part in [outline.body] if is_whole else _BEFORE_HEADING.split(outline.body):
+        if wanted := part if len(sentences) < OPENING_SENTENCES else _late_events(part):
+            rendered = list(sections(wanted, reader.expander, reader.titles, lists=False))
+            read += rendered
+            sentences += split_sentences(s for s in rendered if s.heading not in _NO_PROSE)
+    return read, sentences
+
+
+def _late_events(section: str) -> str:
+    """A section's wikitext with only the paragraphs that tell of an end; or nothing."""
+    heading, _, text = section.partition("\n")
+    kept = [paragraph for paragraph in text.split("\n\n") if LATE_EVENT.search(paragraph)]
+    return "\n\n".join([heading, *kept]) if kept else ""

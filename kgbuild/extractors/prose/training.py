@@ -3,16 +3,16 @@
 import gc
 import zlib
 from bisect import bisect
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
 from kgbuild.engine import checkpoints
-from kgbuild.engine.shards import Corpus, Shard, Work
-from kgbuild.extractors.prose.documents import Openings
+from kgbuild.engine.shards import Corpus, Work
+from kgbuild.extractors.prose.documents import Openings, StatedCounts
+from kgbuild.extractors.prose.examples import Examples
 from kgbuild.extractors.prose.lessons import InfoboxValues, LentModels, Lessons, ProseOntology
 from kgbuild.extractors.prose.lexicon import WikiNames
 from kgbuild.graph.database import Database
@@ -22,42 +22,24 @@ from kgbuild.kylin.examples import TrainingArticle
 from kgbuild.kylin.judge import Judge
 from kgbuild.kylin.library import combined, save_models
 from kgbuild.kylin.model import AttributeModel, ClassProfile, DocumentClassifier, Models
+from kgbuild.kylin.needs import Needs
 from kgbuild.kylin.shrinkage import branch, family
 from kgbuild.kylin.training import MIN_ARTICLES, Target, Trainer
-from kgbuild.matching.documents import Document
 from kgbuild.stages.reading import Articles
 from kgbuild.stages.storing import ModelFolder
+from kgbuild.stages.wiki import Wiki
 
 _ARTICLES_PER_CLASS = 700
 _ARTICLES_PER_FAMILY = 5000
 _ARTICLES = 50_000
 _TARGETS_PER_TASK = 200
 _LEAST_USAGE = 0.02
-_DRAW_STEPS = 997
 
 
 class KylinModels(Struct):
     """The wiki's own, filled out with the lent ones. They are in the model folder too."""
 
     models: Models
-
-
-class Examples(Struct):
-    """The articles to learn from."""
-
-    chosen: list[tuple[Shard, dict[str, list[str]]]]
-    """Each shard's titles, by class."""
-
-    def drawn(self, weights: dict[str, float]) -> Iterator[Document]:
-        """`weights` has the share of each class's articles to take."""
-        for shard, by_class in self.chosen:
-            titles = {
-                title
-                for name, weight in weights.items()
-                for title in by_class.get(name, ())
-                if zlib.adler32(title.encode()) % _DRAW_STEPS < weight * _DRAW_STEPS
-            }
-            yield from Openings().documents(shard, titles) if titles else ()
 
 
 class Course(Struct):
@@ -77,7 +59,7 @@ class Course(Struct):
 class Training:
     def __init__(
         self, corpus: Corpus, _: Openings, articles: Articles, infobox: InfoboxValues, lessons: Lessons,
-        shared: ProseOntology, names: WikiNames, work: Work, db: Database,
+        stated: StatedCounts, shared: ProseOntology, names: WikiNames, work: Work, db: Database,
     ) -> None:  # fmt: skip
         self._ontology, self._names = shared.load(), names
         self._workers, self._work = corpus.workers, work.folder
@@ -93,15 +75,19 @@ class Training:
         """):
             if count >= _LEAST_USAGE * self.sizes[owner]:
                 self.usage[owner][name] = round(count / self.sizes[owner], 3)
+        self._stating: dict[str, Counter[str]] = defaultdict(Counter)
+        for owner, name, count in db.rows(t"FROM {stated}"):
+            self._stating[name][owner] = count
         self._quota = fair_quota(list(self.sizes.values()), _ARTICLES)
         chosen: dict[str, dict[str, list[str]]] = defaultdict(dict)
         for shard, owner, titles in db.rows(t"""
-            SELECT shard, class, list(page) FROM (
+            SELECT shard, class, list(page ORDER BY page) FROM (
                 FROM {members} QUALIFY row_number() OVER (PARTITION BY class ORDER BY md5(page)) <= {self._quota}
             ) JOIN {articles} ON title = page GROUP BY ALL
         """):
             chosen[shard][owner] = titles
-        self.examples = Examples([(shard, chosen[shard.name]) for shard in corpus.shards])
+        self._chosen = [(shard, chosen[shard.name]) for shard in corpus.shards]
+        self._examples = Examples(work.folder)
 
     def _profiles(self, groups: dict[str, str]) -> dict[str, ClassProfile]:
         ontology = self._ontology
@@ -118,16 +104,19 @@ class Training:
         }
 
     def courses(
-        self, group: str, weights: dict[str, float], along_tree: bool = True
-    ) -> list[Course]:
+        self, group: str, weights: dict[str, float], along_tree: bool = True, needs: Needs | None = None
+    ) -> list[Course]:  # fmt: skip
         """Without the tree, a class learns only from its own articles and from all the group's."""
-        counts: dict[str, float] = defaultdict(float)
+        having: dict[str, float] = defaultdict(float)
         for name, weight in weights.items():
             for property_id, share in self.usage[name].items():
-                counts[property_id] += weight * share * self.sizes[name]
-        wanted = sorted(
-            {p for name in weights for p in self.usage[name] if round(counts[p]) >= MIN_ARTICLES}
-        )
+                having[property_id] += self._drawn(name, weight * share * self.sizes[name])
+        wanted = [p for p in sorted(having) if round(having[p]) >= MIN_ARTICLES]
+        if needs:
+            wanted = [
+                p for p in wanted if needs.extractor(group, p, having[p], self._stated(p, weights))
+            ]
+            weights = {n: w for n, w in weights.items() if self.usage[n].keys() & wanted}
         ontology = self._ontology
         properties = (ontology.properties[name] for name in wanted)
         targets = [Target(p.id, p.name, sorted(ontology.superproperties(p.id))) for p in properties]
@@ -141,9 +130,18 @@ class Training:
             digest = zlib.crc32(msgspec.json.encode([group, weights, part, branches]))
             checkpoint = self._work / f"{digest:08x}.extractors"
             courses.append(
-                Course(group, weights, part, branches, self.examples, self._names, checkpoint)
+                Course(group, weights, part, branches, self._examples, self._names, checkpoint)
             )
         return courses
+
+    def _drawn(self, owner: str, articles: float) -> float:
+        """How many of so many articles of a class are among its examples."""
+        return articles * min(1.0, self._quota / self.sizes[owner])
+
+    def _stated(self, name: str, weights: dict[str, float]) -> Counter[str]:
+        """By class, the examples that state a property."""
+        stating = self._stating[name]
+        return Counter({n: round(self._drawn(n, weights[n] * stating[n])) for n in weights})
 
     def run(self, courses: list[Course], groups: dict[str, str], judge: Judge | None) -> Models:
         """`groups` has each class's. Without a judge, one is trained."""
@@ -154,9 +152,12 @@ class Training:
             )
 
         courses = sorted(courses, key=size, reverse=True)
-        self._workers.release()  # training needs the memory that earlier stages' caches hold
-        self._workers.map("Training extractors", _train_once, courses)
-        self._workers.release()
+        if courses:
+            classes = {name for course in courses for name in course.weights}
+            self._examples.gather(self._chosen, classes, self._workers)
+            self._workers.release()  # training needs the memory that earlier stages' caches hold
+            self._workers.map("Training extractors", _train_once, courses)
+            self._workers.release()
         models = self._workers.map("Calibrating", _calibrate, [(courses, judge)])[0]
         models.profiles = self._profiles(groups)
         models.lexicon = self._names.load()
@@ -164,28 +165,37 @@ class Training:
 
     def _classifier(self, profiles: dict[str, ClassProfile]) -> DocumentClassifier:
         names = {profile.name: name for name, profile in profiles.items()}
-        task = (self.examples, names, self._work / "classifier")
+        self._examples.gather(self._chosen, names.values(), self._workers)
+        task = (self._examples, names, self._work / "classifier")
         return self._workers.map("Training the classifier", _classifier_once, [task])[0]
 
-    def shared_models(self, judge: Judge | None, along_tree: bool = True) -> Models:
-        """One model for each property in each family of classes."""
+    def shared_models(
+        self, judge: Judge | None, along_tree: bool = True, needs: Needs | None = None
+    ) -> Models:
+        """One model for each property in each family of classes; or only those that a wiki `needs`."""
         groups = {name: family(self._ontology.classes[name]) for name in self.sizes}
         courses = []
         for group in sorted(set(groups.values())):
             drawn = {n: min(self.sizes[n], self._quota) for n in groups if groups[n] == group}
             quota = fair_quota(list(drawn.values()), _ARTICLES_PER_FAMILY)
             weights = {name: min(1.0, quota / size) for name, size in drawn.items()}
-            courses += self.courses(group, weights, along_tree)
+            courses += self.courses(group, weights, along_tree, needs)
         models = self.run(courses, groups, judge)
-        models.classifiers = [self._classifier(models.profiles)]
+        if not needs or needs.classifier():
+            models.classifiers = [self._classifier(models.profiles)]
         return models
 
 
-def train_kylin(training: Training, lent: LentModels, folder: ModelFolder) -> KylinModels:
+def train_kylin(
+    training: Training, lent: LentModels, folder: ModelFolder, wiki: Wiki
+) -> KylinModels:
     if lent.are_final:
         return KylinModels(lent.models)
     judge = lent.models.judge if lent.models.judge.output else None
-    save_models(models := combined(training.shared_models(judge), lent.models), folder.path)
+    is_wikipedia = ".wikipedia.org/" in (wiki.load().site.url or "")
+    needs = Needs(lent.models, training.sizes, is_wikipedia) if lent.models.groups else None
+    models = combined(training.shared_models(judge, needs=needs), lent.models)
+    save_models(models, folder.path)
     return KylinModels(models)
 
 

@@ -1,7 +1,9 @@
-"""WOE's patterns and CRF, learned from a few parsed sentences of each shard."""
+"""WOE's patterns and CRF, learned from the parsed sentences of a few shards."""
 
+import math
 import shutil
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 from msgspec import Struct
@@ -10,6 +12,7 @@ from kgbuild.engine import checkpoints
 from kgbuild.engine.report import Report
 from kgbuild.engine.shards import Corpus, Shard, ShardFiles
 from kgbuild.extractors.prose.documents import Openings
+from kgbuild.stages.settings import ProseSettings
 from kgbuild.stages.storing import ModelFolder
 from kgbuild.woe import chains, shallow
 from kgbuild.woe import models as stored
@@ -20,6 +23,8 @@ from kgbuild.woe.tokens import tokenise
 from kgbuild.woe.tree import Tree, parsed
 from kgbuild.woe.triple_reader import TripleReader
 
+_PARSED_SHARDS = 4
+"""More parses give no more facts, since the lent models know the common patterns."""
 _FEWEST_CHAINS, _MOST_CHAINS = 20_000, 60_000
 """With fewer examples the shipped CRF is better, and more only cost time."""
 
@@ -36,25 +41,35 @@ class WoeSchooling(Struct):
 class Trees(ShardFiles[list[Tree]]):
     """The sentences that were worth a parse. WOE's models are ready once these are."""
 
+    def load(self, shard: Shard) -> list[Tree]:
+        return super().load(shard) if self.path(shard).exists() else []
+
 
 class _PatternCounts(ShardFiles[dict[str, int]]): ...
 
 
+def spread(shards: list[Shard], most: int) -> list[Shard]:
+    """At most so many, from all over the dump."""
+    return shards[:: math.ceil(len(shards) / most) or 1]
+
+
 def train_woe(
-    corpus: Corpus, _: Openings, folder: ModelFolder, given: WoeSchooling | None
-) -> Trees:
+    corpus: Corpus, _: Openings, folder: ModelFolder, settings: ProseSettings, given: WoeSchooling | None
+) -> Trees:  # fmt: skip
     schooling = given or WoeSchooling()
-    corpus.run("Parsing sentences", _parse, schooling.least_parses)
+    is_thorough = settings.parse_all or not schooling.lender
+    shards = corpus.shards if is_thorough else spread(corpus.shards, _PARSED_SHARDS)
+    replace(corpus, shards=shards).run("Parsing sentences", _parse, schooling.least_parses)
     if not folder.is_given:
         lender = schooling.lender
         frequencies = Counter(
             stored.load(lender / stored.PATTERNS, dict[str, int]) if lender else {}
         )
-        for shard in corpus.shards:
+        for shard in shards:
             frequencies.update(_PatternCounts().load(shard))
         save_model(folder.path / stored.PATTERNS, frequencies)
         with corpus.workers.step("Training WOE"):
-            _train_chains(corpus.shards, folder.path, lender)
+            _train_chains(shards, folder.path, lender)
     return Trees()
 
 
