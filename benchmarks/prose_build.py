@@ -1,6 +1,7 @@
 """Builds that read prose, beside spaCy's default pipeline only annotating that prose.
 
 Usage: python benchmarks/prose_build.py DUMP... [--extract infobox,kylin] [-o GRAPH]
+Without --extract, the default build is timed.
 spaCy is timed on a random share of the paragraphs, and its time scaled by their characters.
 """
 
@@ -12,6 +13,7 @@ import time
 from measuring import KGBUILD, measure
 
 import kgbuild
+from kgbuild.extractors.registry import chosen_names
 from kgbuild.matching.parsing import load_model
 
 SHARE = 0.004
@@ -50,12 +52,12 @@ def main() -> None:
                 "--extract",
                 extract,
             )
-            for extract in arguments.extract or ("infobox,kylin", "infobox,kylin,woe")
+            for extract in arguments.extract or [",".join(chosen_names(None))]
         }
     rival = spacy_seconds(arguments.dumps)
     print(f"spaCy, annotating only {rival:24.0f} s CPU")
     for extract, cost in costs.items():
-        print(f"{extract:22} {cost}   {cost.cpu / rival:.2f} of its CPU")
+        print(f"{extract}\n{cost}   {cost.cpu / rival:.2f} of its CPU")
 
 
 if __name__ == "__main__":

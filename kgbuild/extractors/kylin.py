@@ -14,6 +14,7 @@ from kgbuild.extractors.prose.base import PROSE_STAGES, ProseExtractor
 from kgbuild.extractors.prose.documents import Openings
 from kgbuild.extractors.prose.indexing import make_index
 from kgbuild.extractors.prose.lessons import ProseOntology
+from kgbuild.extractors.prose.named_values import NamedValues
 from kgbuild.extractors.prose.reconciling import Reconciler, SingleValued
 from kgbuild.extractors.prose.training import KylinModels, Training, train_kylin
 from kgbuild.fact import TYPE, Fact
@@ -84,6 +85,7 @@ class KylinExtractor(ProseExtractor):
 def read_shard(shard: Shard, _: Report, job: KylinJob) -> None:
     reader, ontology = stored_reader(job.models), job.ontology.load()
     reconciler, profiles = Reconciler(ontology, job.single_valued), reader.models.profiles
+    named = NamedValues(ontology)
     facts, sighted = list[Fact](), list[Sighting]()
     for document in Openings().documents(shard):
 
@@ -116,7 +118,7 @@ def read_shard(shard: Shard, _: Report, job: KylinJob) -> None:
             )
         findings = reader.read(for_new_facts(document), likely, is_wanted)
         own = [finding.fact(document.title) for finding in findings]
-        facts += own
+        facts += [*own, *named.read(document)]
         usual = {
             p: None
             for c in likely
