@@ -15,8 +15,8 @@ from kgbuild.values.regions import regions
 
 _GATE = -2.0
 """The log odds that the classifier must give a sentence. It errs towards recall."""
-_HOPELESS, _HOPELESS_BESIDE_INFOBOX = -3.0, -1.5
-"""Sentences with lower log odds give 0.2% of the facts; and 1.4% of those that an infobox lacks."""
+_HOPELESS, _HOPELESS_BESIDE_INFOBOX = -2.4, -1.5
+"""Sentences with lower log odds give 0.5% of the facts; and 1.4% of those that an infobox lacks."""
 _HOPELESS_MARGINAL = 0.08
 """Four candidates in ten are below it, and they give 0.2% of the facts."""
 _MOST_SENTENCES = 6

@@ -93,7 +93,9 @@ class Reader:
         synset = max(known, key=lambda synset: (len(lineage(synset)), synset), default=None)
         return {self._synsets[synset]: _GUESS} if synset else {}
 
-    def _chosen(self, likely: dict[str, float]) -> Iterator[tuple[AttributeModel, float]]:
+    def _chosen(
+        self, likely: dict[str, float], least: float
+    ) -> Iterator[tuple[AttributeModel, float]]:
         """For each attribute of these classes, its likeliest family's model, and how usual it is."""
         usage: dict[str, dict[str, float]] = {}
         for name, probability in likely.items():
@@ -102,7 +104,7 @@ class Reader:
                 groups = usage.setdefault(property_id, {})
                 groups[group] = groups.get(group, 0.0) + probability * share
         for property_id, groups in sorted(usage.items()):
-            if (share := sum(groups.values())) >= _LEAST_USAGE:
+            if (share := sum(groups.values())) >= least:
                 yield self._by_property[property_id][max(groups, key=groups.__getitem__)], share
 
     def read(
@@ -112,7 +114,9 @@ class Reader:
         is_wanted: Callable[[AttributeModel], bool] | None = None,
     ) -> Iterator[Finding]:
         """Every value with its confidence, of the attributes of the likely classes."""
-        chosen = [pair for pair in self._chosen(likely) if not is_wanted or is_wanted(pair[0])]
+        # What an infobox omits and few of its peers have is hardly ever sure enough.
+        usual = self._chosen(likely, _USUAL if document.facts else _LEAST_USAGE)
+        chosen = [(model, usage) for model, usage in usual if not is_wanted or is_wanted(model)]
         if not chosen:
             return
         owner = max(likely, key=likely.__getitem__)

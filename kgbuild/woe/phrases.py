@@ -99,7 +99,9 @@ def _meaning(
         return None
     # A value of height is one of length too, so of near equals the rarer property says more.
     equals = [name for name, (_, coverage) in rates.items() if coverage >= _NEARLY * best]
-    name = min(equals, key=lambda name: (ontology.properties[name].uses, name))
+    # But "is a village in" does not say which sort of division follows.
+    pick = max if phrase.startswith("is ") and phrase.endswith((" in|place", " in|name")) else min
+    name = pick(equals, key=lambda name: (ontology.properties[name].uses, name))
     precision, _ = rates[name]
     return (name, round(precision, 3)) if precision >= least else None
 

@@ -25,6 +25,7 @@ from kgbuild.kylin.model import AttributeModel, ClassProfile, DocumentClassifier
 from kgbuild.kylin.needs import Needs
 from kgbuild.kylin.shrinkage import branch, family
 from kgbuild.kylin.training import MIN_ARTICLES, Target, Trainer
+from kgbuild.matching.documents import Document
 from kgbuild.stages.reading import Articles
 from kgbuild.stages.storing import ModelFolder
 from kgbuild.stages.wiki import Wiki
@@ -34,6 +35,7 @@ _ARTICLES_PER_FAMILY = 5000
 _ARTICLES = 50_000
 _TARGETS_PER_TASK = 200
 _LEAST_USAGE = 0.02
+_LEAST_LACKING = 100
 
 
 class KylinModels(Struct):
@@ -207,15 +209,29 @@ def fair_quota(sizes: list[int], total: int) -> int:
 
 def _train_once(course: Course) -> None:
     if not course.checkpoint.exists():
-        checkpoints.save(course.checkpoint, _train(course))
-        gc.collect()  # articles and their lines form cycles, which would outlast the next task
+        # Articles and their lines form cycles, which would outlast the next task.
+        gc.freeze()  # so that only they are searched
+        try:
+            checkpoints.save(course.checkpoint, _train(course))
+            gc.collect()
+        finally:
+            gc.unfreeze()
 
 
 def _train(course: Course) -> list[tuple[AttributeModel, Trial]]:
     finder = course.names.finder()
-    pages = course.examples.drawn(course.weights)
+    pages = _useful(list(course.examples.drawn(course.weights)), course.targets)
     articles = [TrainingArticle(page, finder, course.branches[page.classes[0]]) for page in pages]
     return list(filter(None, map(Trainer(articles).train, course.targets)))
+
+
+def _useful(pages: list[Document], targets: list[Target]) -> list[Document]:
+    """Those with a target's property, and at most as many without. Preparing each one is costly."""
+    names = {target.property for target in targets}
+    having = [page for page in pages if not names.isdisjoint(page.facts)]
+    lacking = [page for page in pages if names.isdisjoint(page.facts)]
+    lacking.sort(key=lambda page: zlib.crc32(page.title.encode()))
+    return having + lacking[: max(len(having), _LEAST_LACKING)]
 
 
 def _calibrate(task: tuple[list[Course], Judge | None]) -> Models:
