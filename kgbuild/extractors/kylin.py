@@ -14,6 +14,7 @@ from kgbuild.extractors.prose.base import PROSE_STAGES, ProseExtractor
 from kgbuild.extractors.prose.documents import Openings
 from kgbuild.extractors.prose.indexing import make_index
 from kgbuild.extractors.prose.lessons import ProseOntology
+from kgbuild.extractors.prose.named_values import NamedValues
 from kgbuild.extractors.prose.reconciling import Reconciler, SingleValued
 from kgbuild.extractors.prose.training import KylinModels, Training, train_kylin
 from kgbuild.fact import TYPE, Fact
@@ -25,6 +26,7 @@ from kgbuild.kylin.calibration import LEAST_CONFIDENCE
 from kgbuild.kylin.document_classifier import surest_class
 from kgbuild.kylin.model import AttributeModel
 from kgbuild.kylin.outside import Sighting, Text, sightings, tuned_weights
+from kgbuild.kylin.prepared import for_new_facts
 from kgbuild.kylin.reader import stored_reader
 from kgbuild.matching.documents import Document, plain_sentences
 from kgbuild.matching.subject import Subject
@@ -83,6 +85,7 @@ class KylinExtractor(ProseExtractor):
 def read_shard(shard: Shard, _: Report, job: KylinJob) -> None:
     reader, ontology = stored_reader(job.models), job.ontology.load()
     reconciler, profiles = Reconciler(ontology, job.single_valued), reader.models.profiles
+    named = NamedValues(ontology)
     facts, sighted = list[Fact](), list[Sighting]()
     for document in Openings().documents(shard):
 
@@ -92,10 +95,14 @@ def read_shard(shard: Shard, _: Report, job: KylinJob) -> None:
         likely = {
             name: probability
             for name, probability in reader.likely_classes(document).items()
-            if document.classes or _is_of_kind(ontology.classes.get(name), document.kind)
+            # A band has the infobox of a musician, though it is not of that class's kind.
+            if document.classes
+            or probability >= CLASS_CONFIDENCE
+            or _is_of_kind(ontology.classes.get(name), document.kind)
         }
         name, confidence = surest_class(likely, profiles, CLASS_CONFIDENCE) or ("", 0.0)
-        if name in ontology.classes and document.sentences and not document.classes:
+        is_fitting = name in ontology.classes and _is_of_kind(ontology.classes[name], document.kind)
+        if is_fitting and document.sentences and not document.classes:
             opening = document.sentences[0].text
             facts.append(
                 Fact(
@@ -109,8 +116,9 @@ def read_shard(shard: Shard, _: Report, job: KylinJob) -> None:
                     "prose",
                 )
             )
-        own = [found.fact(document.title) for found in reader.read(document, likely, is_wanted)]
-        facts += own
+        findings = reader.read(for_new_facts(document), likely, is_wanted)
+        own = [finding.fact(document.title) for finding in findings]
+        facts += [*own, *named.read(document)]
         usual = {
             p: None
             for c in likely
