@@ -45,13 +45,13 @@ class Workers:
         error: BaseException | None,
         trace: TracebackType | None,
     ) -> None:
-        self.release(kill=error is not None)
+        self.release()
         self._cleanup.close()
 
-    def release(self, kill: bool = False) -> None:
-        """End the processes; the next `map` starts new ones."""
+    def release(self) -> None:
+        """Kill the processes, which would take seconds to free their caches. The next `map` starts new ones."""
         if self._executor:
-            self._executor.shutdown(kill_workers=kill)  # type: ignore[call-arg]
+            self._executor.shutdown(kill_workers=True)  # type: ignore[call-arg]
             self._executor = None
 
     @contextmanager

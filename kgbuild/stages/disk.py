@@ -11,7 +11,7 @@ from kgbuild.stages.scanning import Dumps, Outlines
 
 _PACKING = 3.5  # bytes of XML in each compressed byte
 # A build's peak, for each byte of XML, as measured on English Wikipedia.
-_DISK_FOR_INFOBOXES, _DISK_FOR_TEXT = 1, 3
+_DISK_FOR_INFOBOXES, _DISK_FOR_TEXT = 1, 3.5
 _GIGABYTE = 1e9
 
 
@@ -21,6 +21,7 @@ class Freed:
 
 def free_disk(gathered: Gathered, outlines: Outlines, corpus: Corpus) -> Freed:
     """Once the facts are gathered, every task that reads outlines is saved as done."""
+    corpus.workers.release()  # and the joins to come need their memory
     for shard in corpus.shards:
         outlines.path(shard).unlink(missing_ok=True)
     return Freed()
