@@ -44,6 +44,7 @@ _WORD = re.compile(r"[a-z]{3,}")
 _OPENING_WORDS = 12
 LIFE_SIGNS = frozenset(["s:life category", "s:life dates", "k:birth date", "k:born", "v:was born"])
 OFFICE_TITLE = "w:title is of an office"
+PHRASE_TITLE = "w:title is a phrase in its sentence"
 COMMON_TITLE = "w:title ends in a common word"
 
 
@@ -108,6 +109,10 @@ def clues_of(article: Article) -> Clues:
     features += [f"w:{word}" for word in _WORD.findall(sentence)[:_OPENING_WORDS]]
     features += _title_features(name)
     features += ["s:topic"] * (not boxes and not defined and _is_topic(name))
+    # `The murder of Ann Roe` is filed under her year of death, and is no person.
+    features += [PHRASE_TITLE] * (
+        " of " in name and f"The {name[:1].lower()}{name[1:]}" in sentence
+    )
     features += [OFFICE_TITLE] * _is_office(name)
     is_generic = _is_generic(name, sentence, bool(boxes)) or (not boxes and _is_located_topic(name))
     return Clues(title, nouns, list(dict.fromkeys(features)), is_generic)

@@ -11,7 +11,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from kgbuild.kog.clues import COMMON_TITLE, LIFE_SIGNS, OFFICE_TITLE
+from kgbuild.kog.clues import COMMON_TITLE, LIFE_SIGNS, OFFICE_TITLE, PHRASE_TITLE
 from kgbuild.kog.heads import endings, singular
 from kgbuild.kog.template_names import template_words
 from kgbuild.kog.top import (
@@ -190,7 +190,7 @@ def _person_handicap(features: list[str]) -> float:
         nouns = [noun_kinds(feature[2:]) for feature in features if feature[0] == view]
         return any(nouns) and not any(PERSON in shares for shares in nouns)
 
-    if COMMON_TITLE in features and names_things("n"):
+    if PHRASE_TITLE in features or (COMMON_TITLE in features and names_things("n")):
         return np.inf
     if not LIFE_SIGNS.isdisjoint(features):
         return 0

@@ -18,6 +18,7 @@ _NAME = re.compile(
     rf"""["“](?P<quoted>[A-Z0-9][^"“”]{{1,60}}?)[,.]?["”](?! [A-Z])"""
     rf"""|(?<![\w'’]){_WORD}(?:(?: (?:of|de|von|van|der|la|du|the|of the|&|"\w+"))? ?{_WORD})*+"""
 )
+_NICKNAME = re.compile(r' "\w+"(?= )')
 _LOWER_WORD = re.compile(r"[a-z][a-z&]+")
 _OPENERS = re.compile(
     r"(?:The|An?|In|On|At|As|By|For|From|To|With|After|Before|During|Since|When|While|Although|However|He|She"
@@ -101,7 +102,7 @@ class MentionFinder:
         lexicon = self._lexicon
         written = target or label
         target = lexicon.redirects.get(target, target) if target else lexicon.entities.get(key)
-        value = Known("entity", target) if target else Known("text", label)
+        value = Known("entity", target) if target else Known("text", _NICKNAME.sub("", label))
         if target and lexicon.redirects.get(written) == target:
             value.link = written
         keys = (name_key(target), key) if target and name_key(target) != key else (key,)

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from kgbuild.values.amounts import AmountReader, currency_names
 from kgbuild.values.coordinates import read_coordinate
-from kgbuild.values.dates import DateReader
+from kgbuild.values.dates import DateReader, date_parts
 from kgbuild.values.language import Language, any_of
 from kgbuild.values.model import LINK, LINK_PATTERN, Hint, Link, LinkedText, Value
 
 # A figure that runs on into these is part of a code, such as 7B/K22-9.
+_DASHES = "-−–"
 _RUNS_ON = re.compile(r"[^\W\u3000-\ud7ff]|[-/:.,]\d|-[A-Za-z]|'s")
 _ABOUT_A_YEAR = re.compile(r"(?i:\d{3,4}(?:[-–]\d\d)? (?:in |.*(?:season|draft)$))")
 _ENDS_FIGURE = re.compile(rf"[\d.a-zà-ÿа-я]|{LINK}")  # a digit, or a word such as "million"
@@ -42,9 +43,15 @@ class FigureReader:
         position = 0
         while position < len(line) and (candidate := self._start.search(line, position)):
             start = candidate.start()
+            if line[start] in _DASHES and self._is_full_date(line, candidate.end() - 1):
+                start = candidate.end() - 1  # in "Oslo – 9 March 1918" the dash is no minus
             if found := self.read(line, start, hint):
                 yield Figure(start, found[1], found[0])
             position = found[1] if found else candidate.end()
+
+    def _is_full_date(self, line: str, start: int) -> bool:
+        date = self.dates.read(line, start, False)
+        return date is not None and len(date_parts(date[0][0].value)) == 3
 
     def read(self, line: str, start: int, hint: Hint) -> tuple[list[Value], int] | None:
         """The longest figure at `start`, and its end."""

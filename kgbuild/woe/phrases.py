@@ -1,10 +1,13 @@
 """Which relation phrases mean which property, learned from the pages that have an infobox."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
 from kgbuild.fact import Fact
 from kgbuild.kog.model import Ontology
+from kgbuild.kog.top import PLACE, senses_within
+from kgbuild.lexicon import wordnet
 from kgbuild.woe.statements import Statement, is_verbal, wording
 
 Tally = tuple[int, int, int]
@@ -21,6 +24,8 @@ _PRIOR = 0.4
 _PRIOR_WEIGHT = 4
 _ALIAS_CONFIDENCE = 0.7
 _NEARLY = 0.9
+_LOCATION = "location"
+_IS_IN = re.compile(r"is (.*?) ?\bin\|(?:place|name)")
 
 
 def agreements(statements: Iterable[Statement]) -> Counter[tuple[str, str]]:
@@ -99,11 +104,18 @@ def _meaning(
         return None
     # A value of height is one of length too, so of near equals the rarer property says more.
     equals = [name for name, (_, coverage) in rates.items() if coverage >= _NEARLY * best]
-    # But "is a village in" does not say which sort of division follows.
-    pick = max if phrase.startswith("is ") and phrase.endswith((" in|place", " in|name")) else min
-    name = pick(equals, key=lambda name: (ontology.properties[name].uses, name))
+    name = min(equals, key=lambda name: (ontology.properties[name].uses, name))
     precision, _ = rates[name]
+    if _LOCATION in ontology.properties and _only_locates(phrase, ontology.properties[name].type):
+        name = _LOCATION
     return (name, round(precision, 3)) if precision >= least else None
+
+
+def _only_locates(phrase: str, value_type: str) -> bool:
+    """`is village in` does not say which sort of division follows, whatever some infoboxes call it."""
+    if not (found := _IS_IN.fullmatch(phrase)):
+        return False
+    return value_type == "place" or bool(senses_within(wordnet.singular(found[1]), PLACE))
 
 
 def aliases(table: Table, ontology: Ontology) -> dict[str, list[str]]:

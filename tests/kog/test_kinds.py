@@ -146,6 +146,12 @@ def test_a_page_is_typed_alike_whatever_pages_are_read_with_it(pages):
     assert typer.typings(pages) == [typer.typings([page])[0] for page in pages]
 
 
+def test_an_article_on_a_death_is_not_of_the_person(tmp_path):
+    text = page("The murder of Ann Roe occurred on 2 May 1990.", "1990 deaths", "1950 births")
+    graph = build(tmp_path, {"Murder of Ann Roe": text})
+    assert f"{SCHEMA}Person" not in types(graph, "Murder of Ann Roe")
+
+
 def test_a_wikis_own_sort_of_thing_has_its_class(tmp_path):
     spells = {f"Zap {n}": box("Infobox hexling", mana=n + 5) for n in range(6)}
     assert len(build(tmp_path, spells).query("SELECT ?x { ?x a kgo:Hexling ; kgo:mana ?n }")) == 6

@@ -40,6 +40,7 @@ def annotated(text):
     ("text", "fact", "words"),
     [
         ("She was born on 3 May 1950.", Known("date", "1950-05-03"), "3 May 1950"),
+        ("Ann (1850, Oslo – 9 March 1918) sang.", Known("date", "1918-03-09"), "9 March 1918"),
         ("He played from 1975 until 1990.", Known("date", "1990"), "1990"),
         ("It runs for 12 miles.", Known("quantity", "19300", "m"), "12 miles"),
         ("He lives in the Big Apple now.", Known("entity", "New York City"), "Big Apple"),
@@ -50,6 +51,11 @@ def annotated(text):
 def test_values_match_as_typed_values(text, fact, words):
     [(_, mention)] = ValueMatcher([annotated(text)]).places(fact)
     assert text[mention.start : mention.end] == words
+
+
+def test_a_nickname_is_no_part_of_a_name():
+    [name] = annotated('Stephen Ray "Stevie" Roe sang.').mentions
+    assert name.value.value == "Stephen Ray Roe"
 
 
 def test_the_title_is_one_mention_whatever_its_words():

@@ -23,6 +23,8 @@ from kgbuild.stages.storing import ModelFolder
 from kgbuild.wikitext.prose import LinkSpan
 from kgbuild.woe.examples import example_paths, unique_matches
 from kgbuild.woe.paths import generalised
+from kgbuild.woe.phrases import as_facts
+from kgbuild.woe.statements import Statement
 from kgbuild.woe.tokens import tokenise
 from kgbuild.woe.tree import parsed
 
@@ -149,3 +151,14 @@ def test_the_matchers_filters(texts, patterns):
         [tree] = parsed([tokenise(document.sentences[position].text)])
         found += [generalised(tree, p) for p in example_paths(tree, Subject(document), values)]
     assert found == patterns
+
+
+@pytest.mark.parametrize(
+    ("phrase", "meant"), [("is village in|name", "location"), ("is saint in|name", "parish")]
+)
+def test_a_place_in_another_has_that_location_whatever_its_infobox_calls_it(phrase, meant):
+    properties = {name: Property(name, name, "entity") for name in ("parish", "location")}
+    said = Statement("Tarn", phrase, [""], Known("text", "Fen"), "Fen", "", [], [])
+    table = {phrase: {"parish": {"": (50, 50, 50)}}}
+    [fact] = as_facts([said], table, Ontology(properties=properties))
+    assert fact.property == meant

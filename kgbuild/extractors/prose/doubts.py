@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from kgbuild.lexicon import wordnet
+from kgbuild.values.geography import geography
 from kgbuild.woe import marks
 
 _WORD = re.compile(r"n['’]t|[a-z]+?(?=n['’]t)|[a-z]+")
@@ -23,6 +24,9 @@ _ENDING = re.compile(
     r"(?:\b(?:to|through|and)|[–-]) ?$|\b(?:until|till|end|last|final|retir|clos|ceas|died|abolish"
     r"|dis(?:solv|band|establish|continu)|(?:de|in)activ)"
 )
+_BOUND = re.compile(r"\b(?:after|before|between|or) $")
+_ALTERNATIVE = re.compile(r" or \d")
+_BEGINNING = re.compile(r"\b(?:began|begun|started|broke out|since)\b")
 _ORDER = frozenset("first second third last final next previous".split())
 _EMPTY = frozenset("date year time name entity".split())
 _LAYOUT = frozenset("plain raw text custom manual".split())
@@ -35,12 +39,28 @@ def is_doubtful(name: str, words: str, sentence: str) -> bool:
     True
     """
     before, name_words = sentence[: max(sentence.find(words), 0)], name.lower().split()
+    after = sentence[len(before) :].removeprefix(words)
     return (
         _is_opaque(name_words)
         or _is_denied(before)
         or (_is_a_relatives(before) and not any(map(_is_relative, name_words)))
         or _lacks_its_time(set(name_words), before, sentence)
+        or _is_inexact_date(name_words, before, after)
     )
+
+
+def is_other_sort_of_place(name: str, words: str, value: str) -> bool:
+    """A county is no country, and a Russian player need not have been born in Russia."""
+    earth = geography("en")
+    if name == "country":
+        return words not in earth.nations and value not in earth.nations
+    return name.endswith(" place") and words in earth.demonyms
+
+
+def _is_inexact_date(name: list[str], before: str, after: str) -> bool:
+    """Whether it is only a bound, one of two guesses, or the start of a thing that went on."""
+    is_guess = bool(_BOUND.search(before) or _ALTERNATIVE.match(after))
+    return "date" in name and (is_guess or (not name[1:] and bool(_BEGINNING.search(before))))
 
 
 def _is_opaque(name: list[str]) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import msgspec
 from msgspec.structs import replace
 
-from kgbuild.extractors.prose.doubts import is_doubtful
+from kgbuild.extractors.prose.doubts import is_doubtful, is_other_sort_of_place
 from kgbuild.extractors.prose.lessons import (
     KNOWN_VALUES,
     LentModels,
@@ -75,8 +75,11 @@ class Reconciler:
                 yield surest, True
 
     def _doubted(self, fact: Fact) -> Fact:
-        known = self._ontology.properties.get(fact.property)
-        if known and is_doubtful(known.name, fact.mention or "", fact.evidence):
+        known, words = self._ontology.properties.get(fact.property), fact.mention or ""
+        if known and (
+            is_doubtful(known.name, words, fact.evidence)
+            or is_other_sort_of_place(known.name, words, fact.value)
+        ):
             return replace(fact, confidence=min(fact.confidence, _DOUBTFUL_CONFIDENCE))
         return fact
 
