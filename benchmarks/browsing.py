@@ -43,7 +43,7 @@ VARIATIONS = ["sort=-birthDate", "q=an&page=2", "view=map", "view=timeline"]
 LINKED_TO = ["United_States", "Europe", "Chicago", "English_language", "Albert_Einstein"]
 EXPANDED = {
     "performers": "SELECT (COUNT({distinct} ?x) AS ?n) {{ ?x {typed} kgo:Performer }}",
-    "people": "SELECT (COUNT({distinct} ?x) AS ?n) {{ ?x {typed} kgo:Person }}",
+    "athletes": "SELECT (COUNT({distinct} ?x) AS ?n) {{ ?x {typed} kgo:Athlete }}",
     "performers born in Chicago": (
         "SELECT {distinct} ?x {{ ?x kgo:birthPlace kg:Chicago ; {typed} kgo:Performer }} ORDER BY ?x"
     ),
