@@ -12,7 +12,11 @@ from hypothesis import strategies as st
 from wikis import box, build, facts, failure, run
 
 import kgbuild
+from kgbuild.graph import triple_files
+from kgbuild.graph.contents import Contents
 from kgbuild.graph.database import Database
+from kgbuild.graph.iris import iri
+from kgbuild.graph.tables import opened
 from kgbuild.graph.vocabulary import Vocabulary
 from kgbuild.java import java
 from kgbuild.query.named import example_queries
@@ -173,3 +177,26 @@ def test_endings_count_in_any_case(demo, tmp_path, name, opener):
 def test_an_ending_that_would_mislead_is_refused(demo, tmp_path, name):
     assert "--format" in failure("export", demo.folder.root, "-o", tmp_path / name)
     assert not list(tmp_path.iterdir())
+
+
+@given(st.text(st.characters(exclude_categories=["Cs"]), min_size=1))
+def test_sql_and_python_give_a_title_one_iri(demo, title):
+    with Database() as db:
+        made = db.one(
+            t"SELECT {iri(demo.folder, 'entity', t'title')} FROM (SELECT {title} AS title)"
+        )
+    assert made == demo.folder.vocabulary.entity(title)
+
+
+def test_the_triples_are_the_same_in_any_number_of_files(demo, monkeypatch):
+    def lines():
+        with opened(demo.folder) as db:
+            files = list(triple_files.triple_files(db, demo.folder, Contents()))
+            return len(files), sorted(
+                line for path in files for line in path.read_bytes().splitlines()
+            )
+
+    few, whole = lines()
+    monkeypatch.setattr(triple_files, "FACTS_PER_FILE", 50)
+    many, parted = lines()
+    assert many > few and parted == whole
