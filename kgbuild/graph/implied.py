@@ -36,6 +36,20 @@ def stated_kinds(ontology: Ontology, facts: Template) -> Template:
     """
 
 
+def mapped_classes(ontology: Ontology, stated: Template, places: Template) -> Template:
+    """A query for the `ImpliedClasses` that the map gives. `stated` has the `stated_kinds`."""
+    return t"""
+        SELECT place AS entity, min(if(level IN {_class_ids(ontology)}, level, {top.PLACE})) AS class_id
+        FROM {places} WHERE level NOTNULL
+            AND place NOT IN (SELECT entity FROM {stated} WHERE class_kind NOT IN {fitting_kinds([top.PLACE])})
+        GROUP BY ALL
+    """
+
+
+def _class_ids(ontology: Ontology) -> Template:
+    return t"(SELECT unnest({list(ontology.classes)}::VARCHAR[]))"
+
+
 def implied_classes(ontology: Ontology, facts: Template, places: Template) -> Template:
     """A query for `ImpliedClasses`.
 
@@ -45,15 +59,9 @@ def implied_classes(ontology: Ontology, facts: Template, places: Template) -> Te
     ranges = {name: p.value_kinds for name, p in ontology.properties.items() if p.value_kinds}
     sole = {name: kinds[0] for name, kinds in ranges.items() if len(kinds) == 1}
     fitting = {name: " ".join(fitting_kinds(kinds)) for name, kinds in ranges.items()}
-    classes = t"(SELECT unnest({list(ontology.classes)}::VARCHAR[]))"
     return t"""
         WITH stated AS ({stated_kinds(ontology, facts)}),
-        mapped AS (
-            SELECT place AS entity, min(if(level IN {classes}, level, {top.PLACE})) AS class_id FROM {places}
-            WHERE level NOTNULL
-                AND place NOT IN (SELECT entity FROM stated WHERE class_kind NOT IN {fitting_kinds([top.PLACE])})
-            GROUP BY ALL
-        ), typed AS (
+        mapped AS ({mapped_classes(ontology, t"stated", places)}), typed AS (
             FROM stated WHERE class_kind NOTNULL UNION SELECT entity, {top.PLACE} FROM mapped
         ), links AS (
             SELECT property, coalesce(owner, '') AS owner, value AS entity,
@@ -84,5 +92,5 @@ def implied_classes(ontology: Ontology, facts: Template, places: Template) -> Te
             FROM mapped UNION ALL FROM voted
             WHERE NOT (class_id = {top.PERSON} AND regexp_matches(entity, {_SEVERAL})) AND entity NOT IN (
                 SELECT entity FROM voted JOIN votes USING (entity) WHERE NOT list_contains(allowed, class_id))
-        ) WHERE class_id IN {classes}
+        ) WHERE class_id IN {_class_ids(ontology)}
     """

@@ -32,7 +32,7 @@ def _by_name[T: Class | Property](sized: Iterable[tuple[T, int]], text: str) -> 
     found = [
         (term, size, name)
         for term, size, name in used
-        if _starts_a_word(forms, folded(" | ".join([term.name, *term.aliases])))
+        if _starts_a_word(forms, folded(" | ".join([term.name, term.id, *term.aliases])))
     ]
     if not found:
         near = near_spellings(typed) | near_spellings(singular)

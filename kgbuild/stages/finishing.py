@@ -4,7 +4,8 @@ from msgspec.structs import replace
 
 from kgbuild.graph.closure import ON_PROPERTY, superclasses, superproperties
 from kgbuild.graph.database import Database
-from kgbuild.graph.schema import Facts
+from kgbuild.graph.implied import mapped_classes, stated_kinds
+from kgbuild.graph.schema import Facts, Places
 from kgbuild.kog.model import Class, Ontology
 from kgbuild.kog.properties import add_names
 from kgbuild.kog.property_model import Property
@@ -22,7 +23,7 @@ class RelationPhrases(dict[str, list[str]]):
 
 
 def finish_ontology(
-    checked: Checked, facts: Facts, phrases: RelationPhrases | None, db: Database
+    checked: Checked, facts: Facts, places: Places, phrases: RelationPhrases | None, db: Database
 ) -> Ontology:
     ontology = replace(
         checked.ontology,
@@ -34,9 +35,14 @@ def finish_ontology(
     for name, wordings in (phrases or {}).items():
         if known := ontology.properties.get(name):
             add_names(known.aliases, wordings[:_PHRASES_AS_ALIASES], known.name)
+    # Instances are the things that some page gives a class, with any class that the map adds.
+    accepted = t"(FROM {facts} WHERE flag IS NULL)"
     for name, count in db.rows(t"""
-        SELECT above, count(DISTINCT entity) FROM {facts} JOIN {superclasses(db, ontology)} ON narrower = value
-        WHERE kind = 'class' AND flag IS NULL GROUP BY ALL
+        WITH stated AS ({stated_kinds(ontology, accepted)})
+        SELECT above, count(DISTINCT entity) FROM (
+            SELECT entity, value FROM {accepted} WHERE kind = 'class' UNION ALL
+            FROM ({mapped_classes(ontology, t"stated", t"{places}")}) SEMI JOIN stated USING (entity)
+        ) JOIN {superclasses(db, ontology)} ON narrower = value GROUP BY ALL
     """):
         if name in ontology.classes:
             ontology.classes[name].instances = count

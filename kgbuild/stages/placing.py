@@ -113,7 +113,8 @@ def _survey(
     earth = geography(site.language)
     on_map = db.make(NamesOnMap(), _names_on_map(earth))
     found = db.make(PlaceNames(), _place_names(names, on_map, redirects))
-    kinds = t"({stated_kinds(induced.ontology, t'{gathered}')})"
+    # What a list says of a title is no sign of what the page with that title is about.
+    kinds = t"({stated_kinds(induced.ontology, t'(FROM {gathered} WHERE entity = page)')})"
     other_things = set(db.column(t"""
         SELECT entity FROM {kinds} WHERE entity IN (SELECT name FROM {on_map}) AND class_kind NOTNULL
         GROUP BY ALL HAVING NOT bool_or(class_kind IN {fitting_kinds([top.PLACE])})

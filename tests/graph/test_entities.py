@@ -146,3 +146,19 @@ def test_an_update_resolves_names_as_a_rebuild_does(tmp_path_factory):
     kgbuild.update(root, [write_dump(folder / "later.xml", later, **WIKIPEDIA)], jobs=1)
     rebuilt = build(tmp_path_factory.mktemp("rebuilt"), PAGES | changed, WIKIPEDIA)
     assert triples(kgbuild.open(root)) == triples(rebuilt)
+
+
+def test_a_list_of_cities_does_not_make_a_namesakes_page_the_city(tmp_path):
+    pages = PAGES | {"List of cities": "* [[Chicago]]\n* [[Bergen]]\n* [[Munich]]"}
+    graph = build(tmp_path, pages, WIKIPEDIA, extract="infobox,list_page")
+    assert facts(graph, extractor="list_page")
+    assert "https://schema.org/CreativeWork" not in values(graph, "kg:Chicago a ?x")
+
+
+def test_a_class_counts_the_described_things_that_the_map_puts_in_it(tmp_path):
+    pages = PAGES | {
+        "Bergen": box("Infobox settlement", country="[[Norway]]") + "Bergen is a place."
+    }
+    graph = build(tmp_path, pages, WIKIPEDIA)
+    described = values(graph, "?x a kgo:City ; kgb:statedType []")
+    assert described == {"Bergen"} and graph.folder.ontology.classes["City"].instances == 1
