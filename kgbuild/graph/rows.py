@@ -63,4 +63,5 @@ def _sql_type(field: inspect.Type) -> str:
 def write_rows(path: Path, rows: Iterable[Struct]) -> None:
     encoder = msgspec.json.Encoder()
     with zstd.open(path, "wb", level=WORK_COMPRESSION) as file:
+        file.write(b"")  # with no write at all, the file would be no zstd
         file.writelines(map(encoder.encode_lines, batched(rows, _BATCH, strict=False)))

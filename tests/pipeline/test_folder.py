@@ -92,7 +92,7 @@ def test_a_content_namespace_is_read_when_it_is_named(tmp_path):
     pages = RIVER | {"Lore:Old Wend": box("Infobox river", mouth="[[lore:the deep]]")}
     site = {"namespaces": {100: "Lore"}}
     graph = build(tmp_path, pages, site)
-    assert "1 pages of Lore" in " ".join(graph.summary.notes) and not facts(
+    assert "Lore has an infobox on 1 of its pages" in " ".join(graph.summary.notes) and not facts(
         graph, subject="Lore:Old Wend"
     )
     graph = build(tmp_path, pages, site, namespace="Lore")
