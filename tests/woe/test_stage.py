@@ -1,4 +1,5 @@
 import json
+from compression import zstd
 
 import pytest
 
@@ -94,7 +95,9 @@ def test_only_plain_assertions_about_the_subject_become_facts(learned):
 
 
 def test_a_negated_triple_stays_as_a_linked_open_triple(learned):
-    rows = map(json.loads, (learned[0] / "1.triple_files").read_text(encoding="utf-8").splitlines())
+    rows = map(
+        json.loads, zstd.decompress((learned[0] / "1.triple_files").read_bytes()).splitlines()
+    )
     [row] = [row for row in rows if row["relation"] == "was not born in"]
     assert row.pop("confidence") >= 0.5
     assert row == {
