@@ -157,7 +157,8 @@ def load(client: httpx.Client, urls: list[httpx.URL], seconds: float) -> Counter
         while time.monotonic() < deadline:
             if number < RUNAWAY_CLIENTS:
                 response = client.post("/sparql", data={"query": RUNAWAY})
-                outcomes["runaways ended" if response.status_code == 503 else "WRONG"] += 1
+                is_ended = response.status_code == 503 or "more memory" in response.text
+                outcomes["runaways ended" if is_ended else "WRONG"] += 1
             elif (response := client.get(url := chance.choice(urls))).is_error:
                 outcomes[f"REFUSED ({response.status_code})"] += 1
             else:
