@@ -13,7 +13,7 @@ import msgspec
 from msgspec import Struct, inspect
 
 WORK_COMPRESSION = 1
-"""The level of zstd for work files: a tenth of the size, for a few percent of the time."""
+"""The level of zstd for work files: a low one, since they are short-lived and speed matters more."""
 _BATCH = 10_000
 _SQL_TYPES: dict[type, str] = {
     inspect.StrType: "VARCHAR",

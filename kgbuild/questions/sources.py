@@ -8,7 +8,7 @@ from msgspec import Struct
 from kgbuild.fact import DATE, END, START
 from kgbuild.graph.folder import Folder
 from kgbuild.graph.iris import page_address
-from kgbuild.graph.sql import joined
+from kgbuild.graph.tables import is_among
 from kgbuild.graph.vocabulary import short_title
 from kgbuild.query.shared_tables import SharedTables
 from kgbuild.query.wording import source_name
@@ -52,10 +52,10 @@ class Sources:
         self._rows: dict[str, list[Row]] = defaultdict(list)
         if not titles:
             return
-        wanted = joined(", ", (t"{title}" for title in sorted(titles)))
+        is_wanted = is_among("entity", sorted(titles))
         with tables.reading() as db:
             rows = db.rows(t"""SELECT {", ".join(Row._fields):sql} FROM facts
-                WHERE entity IN ({wanted}) AND flag IS NULL AND ({prose} OR origin <> 'prose')
+                WHERE {is_wanted} AND flag IS NULL AND ({prose} OR origin <> 'prose')
                 ORDER BY confidence DESC, property, value, record, evidence""")
         for row in map(Row._make, rows):
             self._rows[row.entity].append(row)

@@ -10,8 +10,8 @@ from kgbuild.values.dates import DateReader, date_parts
 from kgbuild.values.language import Language, any_of
 from kgbuild.values.model import LINK, LINK_PATTERN, Hint, Link, LinkedText, Value
 
-# A figure that runs on into these is part of a code, such as 7B/K22-9.
 _DASHES = "-−–"
+# A figure that runs on into these is part of a code, such as 7B/K22-9.
 _RUNS_ON = re.compile(r"[^\W\u3000-\ud7ff]|[-/:.,]\d|-[A-Za-z]|'s")
 _ABOUT_A_YEAR = re.compile(r"(?i:\d{3,4}(?:[-–]\d\d)? (?:in |.*(?:season|draft)$))")
 _ENDS_FIGURE = re.compile(rf"[\d.a-zà-ÿа-я]|{LINK}")  # a digit, or a word such as "million"
